@@ -1,0 +1,1 @@
+"""The mathematics. NumPy only: no input, no output, no text."""

@@ -1,0 +1,1 @@
+"""Reading and formatting numbers and vectors; reading files and writing them whole."""
