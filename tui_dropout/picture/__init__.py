@@ -1,0 +1,1 @@
+"""A grid of terminal cells, written as GIF, PNG, SVG or asciicast."""

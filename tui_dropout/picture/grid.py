@@ -1,0 +1,45 @@
+"""Where things lie in a picture: the size of a cell, the margin, and text cut into cells."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+
+from rich.cells import cell_len, split_graphemes
+
+from tui_dropout.picture.frame import Colour, Frame
+
+# In pixels.
+CELL_WIDTH = 10
+CELL_HEIGHT = 20
+BASELINE = 15
+UNDERLINE = 17
+MARGIN = CELL_WIDTH
+
+
+def frame_size(frame: Frame) -> tuple[int, int]:
+    """Columns and rows."""
+    return sum(cell_len(span.text) for span in frame[0]), len(frame)
+
+
+def picture_size(frame: Frame) -> tuple[int, int]:
+    """Width and height in pixels, with the margin."""
+    columns, rows = frame_size(frame)
+    return columns * CELL_WIDTH + 2 * MARGIN, rows * CELL_HEIGHT + 2 * MARGIN
+
+
+def margin_colour(frame: Frame) -> Colour:
+    """The commonest background down the two sides."""
+    return Counter(row[end].background for row in frame for end in (0, -1)).most_common(1)[0][0]
+
+
+def clusters(text: str) -> Iterator[tuple[str, int]]:
+    """Each character with its combining marks, and the number of cells that it takes."""
+    for start, end, width in split_graphemes(text)[0]:
+        if width:
+            visible = "".join(filter(_is_visible, text[start:end]))
+            yield unicodedata.normalize("NFC", visible) or " ", width
+
+
+def _is_visible(character: str) -> bool:
+    is_variation_selector = "\ufe00" <= character <= "\ufe0f"
+    return not is_variation_selector and unicodedata.category(character) not in ("Cc", "Cf")

@@ -1,0 +1,129 @@
+"""A frame as a grid of tiles, and each tile as pixels."""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageDraw, ImageFont
+
+from tui_dropout.picture.font import ADVANCE, Face, font_path, glyphs_of
+from tui_dropout.picture.frame import Colour, Frame, Row, Span
+from tui_dropout.picture.grid import (
+    BASELINE,
+    CELL_HEIGHT,
+    CELL_WIDTH,
+    MARGIN,
+    UNDERLINE,
+    clusters,
+    frame_size,
+    margin_colour,
+)
+from tui_dropout.picture.shapes import Polygon, shape_of
+
+Pixels = NDArray[np.uint8]
+
+# The margin is a border of blank tiles, of which this much is cut from the top and the bottom.
+OVERHANG = CELL_HEIGHT - MARGIN
+
+_FONT_SIZE = int(CELL_WIDTH / ADVANCE)  # hinting is sharpest at a whole size
+_SAMPLES = 4  # along each side of a pixel, to smooth a polygon's edges
+
+
+class Mark(NamedTuple):
+    """What is drawn in one cell: the `part`th of the `width` cells that a cluster takes."""
+
+    cluster: str = " "
+    face: Face = Face()
+    underline: bool = False
+    width: int = 1
+    part: int = 0
+
+
+class Tile(NamedTuple):
+    mark: Mark
+    colour: Colour
+    background: Colour
+
+
+Tiles = tuple[tuple[Tile, ...], ...]
+
+
+def tiles_of(frame: Frame) -> Tiles:
+    """A tile for each cell, inside a border of blank ones."""
+    margin = _blank(margin_colour(frame))
+    border = (margin,) * (frame_size(frame)[0] + 2)
+    return border, *(_row_tiles(row, margin) for row in frame), border
+
+
+def assemble(images: Pixels, layout: Sequence[Sequence[int]] | NDArray[np.intp]) -> Pixels:
+    """One image of many cell-sized ones, where `layout` says which goes in each cell."""
+    placed = images[np.asarray(layout)].swapaxes(1, 2)
+    rows, _, columns, _, *channels = placed.shape
+    return placed.reshape(rows * CELL_HEIGHT, columns * CELL_WIDTH, *channels)
+
+
+@lru_cache(maxsize=4096)
+def coverage(mark: Mark) -> Pixels:
+    """How much of each pixel of a cell the mark covers, from 0 to 255."""
+    image = Image.new("L", (CELL_WIDTH, CELL_HEIGHT))
+    if shape := shape_of(mark.cluster):
+        inside = np.zeros((CELL_HEIGHT * _SAMPLES, CELL_WIDTH * _SAMPLES), np.bool)
+        for polygon in shape.polygons:
+            inside |= _samples_inside(polygon)
+        image.paste(
+            round(255 * shape.opacity), Image.fromarray(inside).convert("L").reduce(_SAMPLES)
+        )
+    else:
+        for glyph in glyphs_of(mark.cluster, mark.face):
+            left = round(CELL_WIDTH * ((mark.width - glyph.scale) / 2 - mark.part))
+            font = _font(glyph.face, round(_FONT_SIZE * glyph.scale))
+            ImageDraw.Draw(image).text(
+                (left, BASELINE + glyph.drop), glyph.character, 255, font, "ls"
+            )
+    if mark.underline:
+        image.paste(255, (0, UNDERLINE, CELL_WIDTH, UNDERLINE + 1))
+    return np.asarray(image)
+
+
+@lru_cache(maxsize=256)
+def _row_tiles(row: Row, margin: Tile) -> tuple[Tile, ...]:
+    return margin, *chain.from_iterable(map(_span_tiles, row)), margin
+
+
+@lru_cache(maxsize=1024)
+def _span_tiles(span: Span) -> list[Tile]:
+    face = Face(span.bold, span.italic)
+    tiles = []
+    for cluster, width in clusters(span.text):
+        for part in range(width):
+            if cluster == " " and not span.underline:
+                tiles.append(_blank(span.background))
+            else:
+                mark = Mark(cluster, face, span.underline, width, part)
+                tiles.append(Tile(mark, span.colour, span.background))
+    return tiles
+
+
+@lru_cache(maxsize=256)
+def _blank(background: Colour) -> Tile:
+    return Tile(Mark(), background, background)
+
+
+@cache
+def _font(face: Face, size: int) -> ImageFont.FreeTypeFont:
+    # The other layout engine depends on the host's libraries, and so would the bytes.
+    return ImageFont.truetype(font_path(face), size, layout_engine=ImageFont.Layout.BASIC)
+
+
+@cache
+def _samples_inside(polygon: Polygon) -> NDArray[np.bool]:
+    """The even-odd rule. Pillow's own fill takes in the far edges, which would blur lines."""
+    y, x = (np.indices((CELL_HEIGHT * _SAMPLES, CELL_WIDTH * _SAMPLES)) + 0.5) / _SAMPLES
+    inside = np.zeros(x.shape, np.bool)
+    for (x0, y0), (x1, y1) in zip(polygon, polygon[1:] + polygon[:1], strict=True):
+        if y0 != y1:
+            inside ^= ((y0 > y) != (y1 > y)) & (x < x0 + (y - y0) * (x1 - x0) / (y1 - y0))
+    return inside
