@@ -1,0 +1,27 @@
+"""Names for the arrays that the mathematics passes around."""
+
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+
+Vector: TypeAlias = "np.ndarray[Any, np.dtype[np.float64]]"
+Floats: TypeAlias = "np.ndarray[Any, np.dtype[np.floating[Any]]]"
+Mask: TypeAlias = "np.ndarray[Any, np.dtype[np.bool_]]"
+States: TypeAlias = "np.ndarray[Any, np.dtype[np.uint32]]"
+
+AnyArray = TypeVar("AnyArray", bound="np.ndarray[Any, Any]")
+
+
+def frozen(array: AnyArray) -> AnyArray:
+    """Make an array read-only, so that states can share it."""
+    array.setflags(write=False)
+    return array
+
+
+def vector(*numbers: float) -> Vector:
+    return frozen(np.array(numbers, dtype=np.float64))
+
+
+def spread(values: Vector, n: int) -> Vector:
+    """Let a single number stand for n elements, without storing them."""
+    return values if len(values) == n else np.broadcast_to(values, n)

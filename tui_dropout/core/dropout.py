@@ -1,0 +1,70 @@
+"""Masks, and dropout in training and in evaluation. `p` is always the drop rate."""
+
+import math
+from typing import Literal, TypeVar
+
+import numpy as np
+
+from tui_dropout.core import lcg
+from tui_dropout.core.arrays import Floats, Mask, Vector
+
+Scaling = Literal["inverted", "classic"]
+FloatArray = TypeVar("FloatArray", bound=Floats)
+
+_INTEGER_OF_SIZE = {2: np.int16, 4: np.int32, 8: np.int64}
+
+
+def complement(probability: float) -> float:
+    """1 − probability as done on paper: 1 − 0.8 is 0.2, not 0.19999999999999996."""
+    from decimal import Decimal
+
+    return float(1 - Decimal(repr(probability)))
+
+
+def keeps(draws: Vector, p: float) -> Mask:
+    """An element is dropped when u < p, so u = p is kept."""
+    return draws >= p
+
+
+def _lowest_kept_state(p: float) -> int:
+    """`keeps`, carried back to the states, so that no u has to be made."""
+    return math.ceil(p * lcg.LEVELS) << lcg.SHIFT
+
+
+def draw_mask(n: int, p: float, seed: int, skip: int = 0) -> Mask:
+    """The mask from the n draws after the first `skip`; True is kept."""
+    kept = np.empty(n, np.bool_)
+    lowest = _lowest_kept_state(p)
+    for place, states in lcg.state_blocks(n, seed, skip):
+        np.greater_equal(states, lowest, out=kept[place])
+    return kept
+
+
+def train(
+    x: FloatArray,
+    kept: Mask,
+    p: float,
+    scaling: Scaling = "inverted",
+    out: FloatArray | None = None,
+) -> FloatArray:
+    """Training output. An upstream gradient goes back through the same function."""
+    result = np.empty_like(x) if out is None else out
+    # Multiplying the bit patterns by 0 or 1 gives exactly +0 even for inf, nan and negatives.
+    bits = _INTEGER_OF_SIZE[x.itemsize]
+    np.multiply(x.view(bits), kept, out=result.view(bits))
+    if scaling == "inverted" and p < 1:
+        np.divide(result, 1 - p, out=result)
+    return result
+
+
+def train_from_seed(x: FloatArray, p: float, seed: int) -> FloatArray:
+    """Inverted dropout of a flat array, a block at a time so that the mask stays in cache."""
+    result = np.empty_like(x)
+    lowest = _lowest_kept_state(p)
+    for place, states in lcg.state_blocks(len(x), seed):
+        train(x[place], states >= lowest, p, out=result[place])
+    return result
+
+
+def evaluate(x: Vector, p: float, scaling: Scaling = "inverted") -> Vector:
+    return x if scaling == "inverted" else x * (1 - p)

@@ -1,0 +1,1 @@
+"""Worked solutions as data, and their rendering as terminal text, Markdown and HTML."""

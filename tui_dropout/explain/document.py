@@ -1,0 +1,51 @@
+"""The blocks that every explanation is made of, and their form as plain lines."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal, NamedTuple
+
+# "maths" and "code" are never re-wrapped at spaces the way prose is.
+Kind = Literal["heading", "prose", "maths", "code", "result", "right", "wrong", "note"]
+
+
+class Line(NamedTuple):
+    kind: Kind
+    text: str
+
+
+class Table(NamedTuple):
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    numeric: bool = True  # numbers line up on the right, words on the left
+
+
+Block = Line | Table
+Document = list[Block]
+
+
+def heading(text: str) -> Line:
+    return Line("heading", text)
+
+
+def prose(text: str) -> Line:
+    return Line("prose", text)
+
+
+def maths(text: str) -> Line:
+    return Line("maths", text)
+
+
+def flatten(document: Iterable[Block]) -> Iterator[Line]:
+    """Tables become aligned lines, maths is indented, and a blank line comes before a heading."""
+    for position, block in enumerate(document):
+        if isinstance(block, Table):
+            rows = [block.header, *block.rows] if any(block.header) else block.rows
+            widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+            pad = str.rjust if block.numeric else str.ljust
+            for row in rows:
+                yield Line("code", "  " + "  ".join(map(pad, row, widths)).rstrip())
+        elif block.kind == "maths":
+            yield maths("  " + block.text)
+        else:
+            if block.kind == "heading" and position:
+                yield prose("")
+            yield block

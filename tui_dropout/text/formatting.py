@@ -1,0 +1,68 @@
+"""Numbers as answers, as commands, and in comparisons."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from tui_dropout.core.arrays import Vector
+
+NOISE = 1e-12  # anything smaller is what float arithmetic leaves of a zero
+_SMALLEST_PLAIN, _LARGEST_PLAIN = 0.00005, 1e12
+_CHUNK = 16384
+
+
+def answer(x: float) -> str:
+    """Four decimals, or an exponent where they would hide the value. Never -0.0000."""
+    size = abs(x)
+    if _SMALLEST_PLAIN <= size <= _LARGEST_PLAIN:
+        return f"{x:.4f}"
+    return "0.0000" if size < NOISE else f"{x:.4e}"
+
+
+def answers(values: "np.ndarray[Any, Any]") -> str:
+    """A vector on one line; a mask as 0 and 1."""
+    if values.dtype.kind == "b":
+        return " ".join(["1" if kept else "0" for kept in values.tolist()])
+    if len(values) <= _CHUNK:
+        return " ".join(map(answer, values.tolist()))
+    return " ".join(map(_long_answers, _chunks(values)))
+
+
+def _long_answers(values: Vector) -> str:
+    """One format call for a whole chunk is twice as quick as one for each number."""
+    size = np.abs(values)
+    if np.any((size > _LARGEST_PLAIN) | ((size > 0) & (size < _SMALLEST_PLAIN))):
+        return answers(values)
+    return " ".join(["%.4f"] * len(values)) % tuple((values + 0.0).tolist())
+
+
+def _chunks(values: Vector) -> Iterator[Vector]:
+    return (values[start : start + _CHUNK] for start in range(0, len(values), _CHUNK))
+
+
+def exact(x: float) -> str:
+    """The shortest text that reads back as x."""
+    return repr(x + 0.0).removesuffix(".0")
+
+
+def exacts(values: Vector) -> str:
+    return " ".join(" ".join(map(exact, chunk.tolist())) for chunk in _chunks(values))
+
+
+def comparison(u: float, p: float) -> tuple[str, str]:
+    """u and p, with as many decimals as it takes for them to compare as the true values do."""
+    for decimals in range(4, 18):
+        shown_u, shown_p = round(u, decimals), round(p, decimals)
+        if (shown_u != shown_p or u == p) and (shown_u < p) == (u < p) and shown_u < 1:
+            return f"{u:.{decimals}f}", f"{p:.{decimals}f}".rstrip("0").rstrip(".")
+    return exact(u), exact(p)
+
+
+def counted(n: int, noun: str) -> str:
+    return f"{n:,} {noun}" if n == 1 else f"{n:,} {noun}s"
+
+
+def listed(items: "list[str]", joint: str = "and") -> str:
+    """a, b and c."""
+    return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} {joint} {items[-1]}"
