@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from fontTools.ttLib import TTFont  # type: ignore[import-untyped]
 
+from tui_dropout.picture.frame import Span
 from tui_dropout.picture.grid import clusters
 from tui_dropout.picture.shapes import shape_of
 
@@ -31,6 +32,10 @@ class Glyph(NamedTuple):
     face: Face
     scale: float = 1
     drop: int = 0
+
+
+def face_of(span: Span) -> Face:
+    return Face(span.bold, span.italic)
 
 
 def glyphs_of(cluster: str, face: Face) -> list[Glyph]:

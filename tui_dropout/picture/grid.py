@@ -3,6 +3,7 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 
 from rich.cells import cell_len, split_graphemes
 
@@ -14,6 +15,9 @@ CELL_HEIGHT = 20
 BASELINE = 15
 UNDERLINE = 17
 MARGIN = CELL_WIDTH
+
+_JOINER = "\u200d"
+_NONCHARACTERS = "\ufffe\uffff"
 
 
 def frame_size(frame: Frame) -> tuple[int, int]:
@@ -36,10 +40,21 @@ def clusters(text: str) -> Iterator[tuple[str, int]]:
     """Each character with its combining marks, and the number of cells that it takes."""
     for start, end, width in split_graphemes(text)[0]:
         if width:
-            visible = "".join(filter(_is_visible, text[start:end]))
-            yield unicodedata.normalize("NFC", visible) or " ", width
+            yield _printable(text[start:end]), width
+
+
+@lru_cache(maxsize=4096)
+def _printable(grapheme: str) -> str:
+    """Without what a terminal would obey or XML would refuse."""
+    first_of_joined, _, _ = grapheme.partition(_JOINER)
+    visible = "".join(filter(_is_visible, first_of_joined))
+    return unicodedata.normalize("NFC", visible) or " "
 
 
 def _is_visible(character: str) -> bool:
     is_variation_selector = "\ufe00" <= character <= "\ufe0f"
-    return not is_variation_selector and unicodedata.category(character) not in ("Cc", "Cf")
+    return (
+        not is_variation_selector
+        and character not in _NONCHARACTERS
+        and unicodedata.category(character) not in ("Cc", "Cf", "Cs")
+    )

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
-from tui_dropout.picture.font import ADVANCE, Face, font_path, glyphs_of
+from tui_dropout.picture.font import ADVANCE, Face, face_of, font_path, glyphs_of
 from tui_dropout.picture.frame import Colour, Frame, Row, Span
 from tui_dropout.picture.grid import (
     BASELINE,
@@ -60,7 +60,7 @@ def tiles_of(frame: Frame) -> Tiles:
 
 def assemble(images: Pixels, layout: Sequence[Sequence[int]] | NDArray[np.intp]) -> Pixels:
     """One image of many cell-sized ones, where `layout` says which goes in each cell."""
-    placed = images[np.asarray(layout)].swapaxes(1, 2)
+    placed: Pixels = images[np.asarray(layout)].swapaxes(1, 2)
     rows, _, columns, _, *channels = placed.shape
     return placed.reshape(rows * CELL_HEIGHT, columns * CELL_WIDTH, *channels)
 
@@ -95,7 +95,7 @@ def _row_tiles(row: Row, margin: Tile) -> tuple[Tile, ...]:
 
 @lru_cache(maxsize=1024)
 def _span_tiles(span: Span) -> list[Tile]:
-    face = Face(span.bold, span.italic)
+    face = face_of(span)
     tiles = []
     for cluster, width in clusters(span.text):
         for part in range(width):

@@ -46,11 +46,15 @@ def shape_of(cluster: str) -> Shape | None:
         return Shape((rectangle(0, 0, CELL_WIDTH, CELL_HEIGHT),), _SHADES[cluster])
     if "─" <= cluster <= "╿":
         return Shape(tuple(_box(unicodedata.name(cluster))))
-    if "▀" <= cluster <= "▟":
+    if is_block(cluster):
         return Shape(tuple(_block(unicodedata.name(cluster))))
     if "\u2800" <= cluster <= "\u28ff":
         return Shape(tuple(_braille(ord(cluster))))
     return None
+
+
+def is_block(character: str) -> bool:
+    return "▀" <= character <= "▟"
 
 
 def rectangle(left: float, top: float, right: float, bottom: float) -> Polygon:
@@ -107,7 +111,7 @@ def _box(name: str) -> Iterator[Polygon]:
 
 def _arms(name: str) -> dict[str, int]:
     """The thickness of the line from the centre to each side that has one."""
-    arms = {}
+    arms: dict[str, int] = {}
     thickness = 0
     for clause in name.split(" AND "):
         words = clause.split()

@@ -1,0 +1,64 @@
+"""Shots as an asciicast, version 2: a JSON header, then a line for each timed write."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import BinaryIO
+
+from tui_dropout.picture.frame import Row, Shot, Span
+from tui_dropout.picture.grid import clusters, frame_size
+from tui_dropout.picture.timing import merge_repeats
+
+_CSI = "\x1b["
+# Hide the cursor, and turn off wrapping so that the last cell cannot scroll the screen.
+_OPENING = f"{_CSI}?25l{_CSI}?7l"
+_CLOSING = f"{_CSI}0m{_CSI}?7h"
+
+
+def write(shots: Iterable[Shot], file: BinaryIO) -> None:
+    shown: dict[int, Row] = {}
+    elapsed = 0.0
+    for frame, seconds in merge_repeats(shots):
+        output = "".join(
+            "".join(_redraw(row, y)) for y, row in enumerate(frame) if row != shown.get(y)
+        )
+        if not shown:
+            columns, rows = frame_size(frame)
+            file.write(_line({"version": 2, "width": columns, "height": rows}))
+            output = _OPENING + output
+        file.write(_event(elapsed, output))
+        shown = dict(enumerate(frame))
+        elapsed += seconds
+    # A player stops at the last event, so this one holds the last frame for its time.
+    file.write(_event(elapsed, _CLOSING))
+
+
+def _event(seconds: float, output: str) -> bytes:
+    return _line([round(seconds, 6), "o", output])
+
+
+def _line(value: object) -> bytes:
+    return json.dumps(value, ensure_ascii=False).encode() + b"\n"
+
+
+def _redraw(row: Row, y: int) -> Iterator[str]:
+    x = 0
+    yield _move_to(x, y)
+    for span in row:
+        yield _style(span)
+        for cluster, width in clusters(span.text):
+            if width == len(cluster) == 1:
+                yield cluster
+            else:
+                # Terminals disagree on these widths: clear the cells, and say where to go on.
+                yield " " * width + _move_to(x, y) + cluster + _move_to(x + width, y)
+            x += width
+
+
+def _move_to(x: int, y: int) -> str:
+    return f"{_CSI}{y + 1};{x + 1}H"
+
+
+def _style(span: Span) -> str:
+    emphasis = [1] * span.bold + [3] * span.italic + [4] * span.underline
+    codes = [0, *emphasis, 38, 2, *span.colour, 48, 2, *span.background]
+    return f"{_CSI}{';'.join(map(str, codes))}m"

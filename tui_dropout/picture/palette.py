@@ -1,0 +1,56 @@
+"""Tiles as numbers into a short list of colours."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tui_dropout.picture.frame import Colour
+from tui_dropout.picture.raster import Mark, Pixels, Tile, coverage
+
+# Steps from a background to its text colour. More would cost bytes and look the same.
+_SHADES = 8
+_OPACITIES = np.linspace(0, 1, _SHADES)[:, np.newaxis]
+# An error in a flat colour shows as a patch, where one at a glyph's edge is lost.
+_FLAT_WEIGHT = 256
+
+
+def index_tiles(tiles: Sequence[Tile], limit: int) -> tuple[Pixels, Pixels]:
+    """A palette of at most `limit` colours, and each tile's pixels as positions in it."""
+    pairs: dict[tuple[Colour, Colour], int] = {}
+    pair_of_tile = [pairs.setdefault((tile.background, tile.colour), len(pairs)) for tile in tiles]
+    ends = np.array(list(pairs))
+    ramps = np.rint(ends[:, :1] + (ends[:, 1:] - ends[:, :1]) * _OPACITIES).astype(np.int32)
+    # Positions in the ramps laid end to end.
+    pixels = np.array([_shades(tile.mark) for tile in tiles])
+    positions = pixels + _SHADES * np.array(pair_of_tile).reshape(-1, 1, 1)
+    used = np.flatnonzero(np.bincount(positions.ravel()))
+    is_flat = (used % _SHADES == 0) | (used % _SHADES == _SHADES - 1)
+    palette, nearest = _choose(
+        ramps.reshape(-1, 3)[used], np.where(is_flat, _FLAT_WEIGHT, 1), limit
+    )
+    lookup = np.zeros(len(pairs) * _SHADES, np.uint8)
+    lookup[used] = nearest
+    return palette, lookup[positions]
+
+
+@lru_cache(maxsize=4096)
+def _shades(mark: Mark) -> Pixels:
+    return np.rint(coverage(mark) / 255 * (_SHADES - 1)).astype(np.uint8)
+
+
+def _choose(
+    colours: NDArray[np.int32], weights: NDArray[np.intp], limit: int
+) -> tuple[Pixels, Pixels]:
+    """A palette and each colour's nearest entry, by adding the worst-served colour in turn."""
+    red, green, blue = colours.T.copy()
+    distances = np.full(len(colours), 3 * 256**2)
+    nearest = np.zeros(len(colours), np.uint8)
+    chosen: list[int] = []
+    while len(chosen) < limit and distances[worst := int((distances * weights).argmax())]:
+        to_worst = (red - red[worst]) ** 2 + (green - green[worst]) ** 2 + (blue - blue[worst]) ** 2
+        nearest[to_worst < distances] = len(chosen)
+        distances = np.minimum(distances, to_worst)
+        chosen.append(worst)
+    return colours[chosen].astype(np.uint8), nearest

@@ -1,0 +1,182 @@
+"""A frame as an SVG that needs nothing outside itself."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from html import escape
+from itertools import groupby
+from typing import BinaryIO, NamedTuple
+
+from tui_dropout.picture.font import (
+    ADVANCE,
+    FAMILY,
+    Face,
+    Glyph,
+    face_of,
+    glyphs_of,
+    missing_glyphs,
+)
+from tui_dropout.picture.frame import Colour, Frame, Span
+from tui_dropout.picture.grid import (
+    BASELINE,
+    CELL_HEIGHT,
+    CELL_WIDTH,
+    MARGIN,
+    UNDERLINE,
+    clusters,
+    margin_colour,
+    picture_size,
+)
+from tui_dropout.picture.shapes import Polygon, is_block, rectangle, shape_of
+from tui_dropout.picture.webfont import font_face_rule
+
+_FONT_SIZE = CELL_WIDTH / ADVANCE
+
+
+class _Cell(NamedTuple):
+    """A cluster and its place in the picture, in pixels."""
+
+    cluster: str
+    span: Span
+    left: int
+    top: int
+    width: int
+
+
+class _Fill(NamedTuple):
+    colour: Colour
+    opacity: float = 1
+    # Smoothed edges would leave seams between areas when the picture is scaled.
+    crisp: bool = False
+
+
+class _Text(NamedTuple):
+    """Characters that go in one element, with the left edge of each cluster."""
+
+    characters: str
+    colour: Colour
+    face: Face
+    lefts: list[int]
+    baseline: int
+    scale: float = 1
+
+
+def write(frame: Frame, file: BinaryIO) -> None:
+    width, height = picture_size(frame)
+    cells = list(_cells(frame))
+    texts = list(_texts(cells))
+    margin = margin_colour(frame)
+    lines = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+        f'viewBox="0 0 {width} {height}">',
+        "<style>",
+        *_font_faces(texts),
+        "text{white-space:pre}",
+        "</style>",
+        f'<rect width="{width}" height="{height}" fill="{_hex(margin)}"/>',
+        *_backgrounds(cells, margin),
+        *_shapes(cells),
+        f'<g font-family="{FAMILY}, monospace" font-size="{_FONT_SIZE:.2f}" xml:space="preserve">',
+        *map(_text_element, texts),
+        "</g>",
+        "</svg>\n",
+    ]
+    file.write("\n".join(lines).encode())
+
+
+def _cells(frame: Frame) -> Iterator[_Cell]:
+    for y, row in enumerate(frame):
+        left = MARGIN
+        for span in row:
+            for cluster, columns in clusters(span.text):
+                yield _Cell(cluster, span, left, MARGIN + y * CELL_HEIGHT, columns * CELL_WIDTH)
+                left += columns * CELL_WIDTH
+
+
+def _backgrounds(cells: list[_Cell], margin: Colour) -> Iterator[str]:
+    outlines = defaultdict(list)
+    for (top, colour), run in groupby(cells, lambda cell: (cell.top, cell.span.background)):
+        if colour != margin:
+            lefts, widths = zip(*((cell.left, cell.width) for cell in run), strict=True)
+            area = rectangle(0, 0, sum(widths), CELL_HEIGHT)
+            outlines[_Fill(colour, crisp=True)].append(_outline(area, lefts[0], top))
+    return _paths(outlines)
+
+
+def _shapes(cells: list[_Cell]) -> Iterator[str]:
+    outlines: defaultdict[_Fill, list[str]] = defaultdict(list)
+    for cluster, span, left, top, width in cells:
+        if shape := shape_of(cluster):
+            fill = _Fill(span.colour, shape.opacity, crisp=is_block(cluster))
+            outlines[fill] += (_outline(polygon, left, top) for polygon in shape.polygons)
+        if span.underline:
+            underline = rectangle(0, UNDERLINE, width, UNDERLINE + 1)
+            outlines[_Fill(span.colour)].append(_outline(underline, left, top))
+    return _paths(outlines)
+
+
+def _paths(outlines: dict[_Fill, list[str]]) -> Iterator[str]:
+    """One path for each fill, because the pieces of one path join without a seam."""
+    for fill, pieces in outlines.items():
+        opacity = f' fill-opacity="{fill.opacity}"' if fill.opacity < 1 else ""
+        edges = ' shape-rendering="crispEdges"' if fill.crisp else ""
+        yield f'<path fill="{_hex(fill.colour)}"{opacity}{edges} d="{"".join(pieces)}"/>'
+
+
+def _outline(polygon: Polygon, left: int, top: int) -> str:
+    return "M" + " ".join(f"{left + x:g},{top + y:g}" for x, y in polygon) + "z"
+
+
+def _texts(cells: list[_Cell]) -> Iterator[_Text]:
+    for is_plain, run in groupby(cells, _plain_run):
+        if is_plain:
+            yield from _plain_text(list(run))
+        else:
+            yield from (_lone_text(cell) for cell in run if not shape_of(cell.cluster))
+
+
+def _plain_run(cell: _Cell) -> tuple[int, Span] | None:
+    """What a cell shares with the others of its element, or None if it cannot share one."""
+    cluster, face = cell.cluster, face_of(cell.span)
+    is_plain = glyphs_of(cluster, face) == [Glyph(cluster, face)] and cell.width == CELL_WIDTH
+    return (cell.top, cell.span) if is_plain and not shape_of(cluster) else None
+
+
+def _plain_text(run: list[_Cell]) -> Iterator[_Text]:
+    padded = "".join(cell.cluster for cell in run)
+    if text := padded.strip(" "):
+        start = padded.index(text)
+        lefts = [cell.left for cell in run[start : start + len(text)]]
+        yield _Text(text, run[0].span.colour, face_of(run[0].span), lefts, run[0].top + BASELINE)
+
+
+def _lone_text(cell: _Cell) -> _Text:
+    """A cluster placed by itself, so that its width cannot move its neighbours."""
+    colour, face, baseline = cell.span.colour, face_of(cell.span), cell.top + BASELINE
+    if missing_glyphs(cell.cluster):  # left to the viewer's fonts
+        return _Text(cell.cluster, colour, face, [cell.left], baseline)
+    glyphs = glyphs_of(cell.cluster, face)
+    _, face, scale, drop = glyphs[0]
+    left = cell.left + round((cell.width - CELL_WIDTH * scale) / 2)
+    text = "".join(glyph.character for glyph in glyphs)
+    return _Text(text, colour, face, [left], baseline + drop, scale)
+
+
+def _text_element(text: _Text) -> str:
+    attributes = [
+        f'x="{" ".join(map(str, text.lefts))}" y="{text.baseline}" fill="{_hex(text.colour)}"',
+        *['font-weight="bold"'] * text.face.bold,
+        *['font-style="italic"'] * text.face.italic,
+        *[f'font-size="{_FONT_SIZE * text.scale:.2f}"'] * (text.scale != 1),
+    ]
+    return f"<text {' '.join(attributes)}>{escape(text.characters, quote=False)}</text>"
+
+
+def _font_faces(texts: list[_Text]) -> Iterator[str]:
+    used: defaultdict[Face, set[str]] = defaultdict(set)
+    for text in texts:
+        used[text.face] |= set(text.characters)
+    return (font_face_rule(face, sorted(characters)) for face, characters in used.items())
+
+
+def _hex(colour: Colour) -> str:
+    return f"#{bytes(colour).hex()}"
