@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from tui_dropout.picture.frame import Colour
 from tui_dropout.picture.raster import Mark, Pixels, Tile, coverage
 
-# Steps from a background to its text colour. More would cost bytes and look the same.
-_SHADES = 8
+# Steps from a background to its text colour. Quarters keep ░▒▓ exact, and more cost bytes.
+_SHADES = 5
 _OPACITIES = np.linspace(0, 1, _SHADES)[:, np.newaxis]
 # An error in a flat colour shows as a patch, where one at a glyph's edge is lost.
 _FLAT_WEIGHT = 256
@@ -25,8 +25,11 @@ def index_tiles(tiles: Sequence[Tile], limit: int) -> tuple[Pixels, Pixels]:
     # Positions in the ramps laid end to end.
     pixels = np.array([_shades(tile.mark) for tile in tiles])
     positions = pixels + _SHADES * np.array(pair_of_tile).reshape(-1, 1, 1)
-    used = np.flatnonzero(np.bincount(positions.ravel()))
-    is_flat = (used % _SHADES == 0) | (used % _SHADES == _SHADES - 1)
+    areas = np.bincount(positions.ravel())
+    used = np.flatnonzero(areas)
+    is_flat = (
+        (used % _SHADES == 0) | (used % _SHADES == _SHADES - 1) | (areas[used] >= pixels[0].size)
+    )
     palette, nearest = _choose(
         ramps.reshape(-1, 3)[used], np.where(is_flat, _FLAT_WEIGHT, 1), limit
     )

@@ -154,6 +154,8 @@ def _lone_text(cell: _Cell) -> _Text:
     colour, face, baseline = cell.span.colour, face_of(cell.span), cell.top + BASELINE
     if missing_glyphs(cell.cluster):  # left to the viewer's fonts
         return _Text(cell.cluster, colour, face, [cell.left], baseline)
+    if len(cell.cluster) > 1:  # the italic faces do not say where accents go
+        face = Face(face.bold)
     glyphs = glyphs_of(cell.cluster, face)
     _, face, scale, drop = glyphs[0]
     left = cell.left + round((cell.width - CELL_WIDTH * scale) / 2)
