@@ -51,7 +51,7 @@ def _gradient(u: "Update") -> Vector:
         return setup.gradient
     if isinstance(setup.loss, Bowl):
         return setup.loss.gradient(u.old_weights)
-    return (u.error if setup.loss == "half" else 2 * u.error) * u.activations
+    return u.slope * u.activations
 
 
 def _velocity(u: "Update") -> Vector:
@@ -105,6 +105,11 @@ class Update:
         self.gradient: Vector = recipe.gradient(self)
         self.velocity: Vector = recipe.velocity(self)
         self.weights: Vector = recipe.weights(self)
+
+    @property
+    def slope(self) -> float:
+        """How the loss changes with the output."""
+        return self.error if self.setup.loss == "half" else 2 * self.error
 
     @property
     def next_start(self) -> Start:

@@ -67,11 +67,11 @@ class Run(NamedTuple):
     def legs(self) -> list[tuple[Setup, int]]:
         """Each set-up used so far, oldest first, with the number of updates begun under it."""
         found = []
-        leg: Leg | None = self.leg
-        end = self.number + 1
+        leg, end = self.leg, self.number + 1
         while leg is not None:
             found.append((leg.setup, end - leg.first))
-            leg, end = leg.earlier, leg.first
+            end = leg.first
+            leg = leg.earlier
         return found[::-1]
 
     def advance(self, setup: Setup, count: int) -> Iterator["Run"]:
@@ -98,10 +98,14 @@ class Run(NamedTuple):
             yield Run(update, WEIGHTS, start, leg, checkpoints, losses)
             start = update.next_start
 
+    def nearest_start(self, number: int) -> int:
+        """The update from which a replay up to `number` sets out."""
+        return max((c.number for c in self.checkpoints if c.number <= number), default=1)
+
     def replay(self, number: int) -> Iterator["Run"]:
         """The runs from the nearest checkpoint up to the end of an earlier update, `number`."""
         kept = tuple(c for c in self.checkpoints if c.number <= number)
-        first = kept[-1].number if kept else 1
+        first = self.nearest_start(number)
         legs: list[tuple[Leg, int]] = []
         leg, end = self.leg, number + 1
         while leg is not None and end > first:

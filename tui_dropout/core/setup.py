@@ -14,7 +14,12 @@ class Bowl(NamedTuple):
     c: Vector
 
     def loss(self, weights: Vector) -> float:
-        return float((self.a * (weights - self.c) ** 2).sum())
+        return float(self.losses(weights))
+
+    def losses(self, weights: Vector) -> Vector:
+        """For each row of weights."""
+        losses: Vector = (self.a * (weights - self.c) ** 2).sum(axis=-1)
+        return losses
 
     def gradient(self, weights: Vector) -> Vector:
         return 2 * self.a * (weights - self.c)
@@ -38,6 +43,12 @@ class Setup(NamedTuple):
     draws: "Vector | None" = None
     mask: "Mask | None" = None
     gradient: "Vector | None" = None
+
+    def having(self, field: str, value: object) -> "Setup":
+        """`_replace` for one field, in a third of the time."""
+        values: list[object] = list(self)
+        values[_POSITIONS[field]] = value
+        return tuple.__new__(Setup, values)
 
     @property
     def q(self) -> float:
@@ -64,9 +75,13 @@ class Setup(NamedTuple):
 
     def take_mask(self, n: int, number: int = 1) -> Mask:
         """Mask `number` of one stream: it takes draws (number − 1)n + 1 to number × n."""
-        if self.mask is not None:
-            return self.mask
-        skip = (number - 1) * n
+        return self.draw_mask(n, (number - 1) * n) if self.mask is None else self.mask
+
+    def draw_mask(self, n: int, skip: int) -> Mask:
+        """What the draws decide, whether or not the mask is fixed."""
         if self.draws is not None:
             return dropout.keeps(self.take_draws(n, skip), self.p)
         return dropout.draw_mask(n, self.p, self.seed, skip)
+
+
+_POSITIONS = {field: position for position, field in enumerate(Setup._fields)}

@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
-# "maths" and "code" are never re-wrapped at spaces the way prose is.
-Kind = Literal["heading", "prose", "maths", "code", "result", "right", "wrong", "note"]
+# "given" is maths with words in it; "space" is room to write in.
+Kind = Literal[
+    "heading", "prose", "given", "maths", "code", "result", "right", "wrong", "note", "space"
+]
 
 
 class Line(NamedTuple):
@@ -43,8 +45,8 @@ def flatten(document: Iterable[Block]) -> Iterator[Line]:
             pad = str.rjust if block.numeric else str.ljust
             for row in rows:
                 yield Line("code", "  " + "  ".join(map(pad, row, widths)).rstrip())
-        elif block.kind == "maths":
-            yield maths("  " + block.text)
+        elif block.kind in ("maths", "given"):
+            yield Line(block.kind, "  " + block.text)
         else:
             if block.kind == "heading" and position:
                 yield prose("")

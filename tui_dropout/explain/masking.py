@@ -11,6 +11,7 @@ from tui_dropout.text.worked import about, chain, given, indexed, numbers, shown
 
 STATE_FORMULA = f"state ← (state × {lcg.MULTIPLIER} + {lcg.INCREMENT}) mod 2³²"
 U_FORMULA = "u = (state >> 8) / 2²⁴"
+MASK_FORMULA = "m = 0 if u < p, else 1"
 
 
 def verdict(u: float, p: float) -> str:
@@ -131,7 +132,7 @@ def explain_training(setup: Setup, x: Vector) -> Document:
         ]
     if drawn:
         document += [
-            maths("m = 0 if u < p, else 1"),
+            maths(MASK_FORMULA),
             prose("u is spread evenly over 0 to 1, so it falls below p with probability p."),
         ]
     document += [

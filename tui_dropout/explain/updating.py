@@ -82,25 +82,30 @@ def _formulas(setup: Setup) -> Document:
 class Solution:
     """The worked solution of `count` updates. It takes them one by one and keeps only text."""
 
-    def __init__(self, first: Update, count: int) -> None:
-        last = first.number + count - 1
-        setup = first.setup
-        self._first, self._last = first.number, last
+    def __init__(self, count: int) -> None:
+        self._count = count
+        self._first = self._last = 0
         self._rows: list[tuple[str, ...]] = []
-        self._document: Document = [
+        self._document: Document = []
+
+    def _begin(self, first: Update) -> None:
+        self._first, self._last = first.number, first.number + self._count - 1
+        self._document = [
             heading("Given"),
             *givens(first),
             heading("To find"),
-            prose(f"The velocity and the weights after update {last:,}."),
+            prose(f"The velocity and the weights after update {self._last:,}."),
             heading("Formulas, and why"),
-            *_formulas(setup),
+            *_formulas(first.setup),
             heading("Remember"),
-            prose(reasons.update_cue(setup)),
+            prose(reasons.update_cue(first.setup)),
         ]
 
     def add(self, update: Update) -> None:
-        place, several = update.number - self._first, self._last > self._first
-        if place == 0 or self._last - self._first < WORKED_IN_FULL:
+        if not self._document:
+            self._begin(update)
+        place, several = update.number - self._first, self._count > 1
+        if place == 0 or self._count <= WORKED_IN_FULL:
             for stage in _stages(update.setup):
                 prefix = f"Update {update.number:,}, step" if several else "Step"
                 title = heading(f"{prefix} {stage}, {stage_title(update.setup, stage)}")
@@ -114,8 +119,11 @@ class Solution:
             self._rows.append(("…", "", "", ""))
 
     def finish(self, last: Update) -> Document:
-        several = self._last > self._first
-        table = [heading("Update by update"), Table(("update", "g", "v", "w"), self._rows, False)]
+        several = self._count > 1
+        table: Document = [
+            heading("Update by update"),
+            Table(("update", "g", "v", "w"), self._rows, False),
+        ]
         notable = remarks(last) or ["Nothing moves: there is no gradient and no velocity."]
         return [
             *self._document,

@@ -7,12 +7,14 @@ from tui_dropout.core import neuron
 from tui_dropout.core.neuron import Update
 from tui_dropout.core.setup import Bowl, Setup
 from tui_dropout.text.worked import (
+    MOST_LISTED,
     Side,
     added,
     chain,
     given,
     indexed,
     number,
+    numbers,
     shown_elements,
     substitute,
     total,
@@ -60,6 +62,15 @@ def quantities(setup: Setup, stage: int) -> tuple[str, ...]:
     return ("output", "error", "loss") if name == "output" else (name,)
 
 
+def stage_value(update: Update, stage: int, most: int = MOST_LISTED) -> str:
+    """What a stage came to, without its working."""
+    values = [(name, getattr(update, name)) for name in quantities(update.setup, stage)]
+    return "   ".join(
+        chain(SYMBOLS[name], number(x) if isinstance(x, float) else numbers(x, most))
+        for name, x in values
+    )
+
+
 def training_formula(setup: Setup, x: str = "x") -> str:
     if setup.scaling == "classic":
         return f"m·{x}"
@@ -90,6 +101,12 @@ def training_sides(setup: Setup, x: float, kept: bool, result: float) -> list[Si
         if kept:
             sides.append(substitute("x / q", **values))
     return [*sides, number(result)]
+
+
+def evaluation_sides(setup: Setup, x: float, result: float) -> list[Side]:
+    if setup.scaling == "inverted":
+        return [Side("x"), number(result)]
+    return [substitute("x(1 − p)", x=given(x), p=given(setup.p)), number(result)]
 
 
 def workings(update: Update, quantity: str, elements: Sequence[int] | None = None) -> list[Working]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tui_dropout.core.arrays import Vector
+from tui_dropout.core.arrays import Mask, Vector
 from tui_dropout.text.formatting import NOISE
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -47,6 +47,11 @@ def about(x: float) -> str:
     return side.text if side.exact else f"≈{side.text}"
 
 
+def rough(x: float, digits: int = 4) -> str:
+    """A measured number, of which a few digits say enough."""
+    return given(float(f"{x:.{digits}g}")).text
+
+
 def shown_elements(n: int, most: int = MOST_LISTED) -> Sequence[int]:
     """Every element of a short vector; the first few and the last of a long one."""
     return range(n) if n <= most else [*range(most - 2), n - 1]
@@ -60,7 +65,7 @@ def _joined(parts: Sequence[Side], joint: str, n: int) -> Side:
     return Side(joint.join(texts), all(part.exact for part in parts))
 
 
-def numbers(values: Vector, most: int = MOST_LISTED) -> Side:
+def numbers(values: "Vector | Mask", most: int = MOST_LISTED) -> Side:
     parts = [number(float(values[j])) for j in shown_elements(len(values), most)]
     text, is_exact = _joined(parts, ", ", len(values))
     return Side(f"[{text}]", is_exact)

@@ -1,0 +1,3 @@
+from tui_dropout.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,237 @@
+"""The command line. Each subcommand imports what it needs only when it is called."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NoReturn, TypeVar
+
+from tui_dropout import __version__
+from tui_dropout.text.files import to_path
+from tui_dropout.text.quoting import printable
+from tui_dropout.text.refusal import Refusal
+
+T = TypeVar("T")
+
+SUCCESS, WRONG_ANSWER, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise Refusal(f"{self.prog}: {printable(message)}; see {self.prog} --help")
+
+
+def _typed(read: Callable[[str], T]) -> Callable[[str], T]:
+    """One of the product's readers, as argparse wants it."""
+
+    def convert(text: str) -> T:
+        try:
+            return read(text)
+        except Refusal as refusal:
+            raise argparse.ArgumentTypeError(str(refusal)) from None
+
+    return convert
+
+
+def _add_script(parser: _Parser, about: str, required: bool = False) -> None:
+    nargs = None if required else "?"
+    parser.add_argument("script", metavar="SCRIPT", nargs=nargs, type=_typed(to_path), help=about)
+    _add_force(parser)
+
+
+def _add_force(parser: _Parser) -> None:
+    parser.add_argument("--force", action="store_true", help="replace files that exist")
+
+
+def _add_rule(parser: _Parser) -> None:
+    from tui_dropout.commands.arguments import choice
+    from tui_dropout.core.momentum import RULES
+
+    about = f"use one momentum rule throughout: {', '.join(RULES)}"
+    parser.add_argument("--rule", type=_typed(choice(RULES)), help=about)
+
+
+def _add_skills(parser: _Parser, name: str, nargs: str, default: str) -> None:
+    from tui_dropout.commands.arguments import choice
+    from tui_dropout.practice.drill import SKILLS
+
+    about = f"{', '.join(SKILLS)} (default: {default})"
+    parser.add_argument(name, metavar="SKILL", nargs=nargs, type=_typed(choice(SKILLS)), help=about)
+
+
+def _require_terminal(name: str, instead: str) -> None:
+    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+        raise Refusal(f"{name} needs a terminal; without one, use {instead}")
+
+
+def _open(parser: _Parser, words: Sequence[str]) -> int:
+    parser.description = (
+        "Learn dropout and momentum by watching every number being made. With no subcommand the "
+        "app opens; piped input is run as by `run`."
+    )
+    parser.usage = "tui-dropout [SCRIPT]\n       tui-dropout SUBCOMMAND [--help] …"
+    parser.epilog = "subcommands:\n" + "\n".join(
+        f"  {name:<10} {subcommand.__doc__}" for name, subcommand in _SUBCOMMANDS.items()
+    )
+    _add_script(parser, "a file of commands to run first")
+    parser.add_argument("--json", action="store_true", help="with piped input: answer in JSON")
+    parser.add_argument("--version", action="version", version=f"tui-dropout {__version__}")
+    options = parser.parse_args(words)
+    if options.script and not options.script.exists():
+        from tui_dropout.commands.arguments import closest
+
+        if near := closest(str(options.script), _SUBCOMMANDS):
+            parser.error(f"there is no file or subcommand '{options.script}'; did you mean {near}?")
+    if options.json or not (sys.stdin and sys.stdin.isatty()):
+        return _batch(options)
+    _require_terminal("the app", "tui-dropout run")
+    from tui_dropout.ui.launch import simulate
+
+    return simulate(options.script, options.force)
+
+
+def _batch(options: argparse.Namespace) -> int:
+    from tui_dropout.commands.batch import run_script
+
+    run_script(None if options.script == Path("-") else options.script, options.json, options.force)
+    return SUCCESS
+
+
+def _run(parser: _Parser, words: Sequence[str]) -> int:
+    """run commands with no screen"""
+    _add_script(parser, "a file of commands (default: standard input)")
+    parser.add_argument("--json", action="store_true", help="one JSON object for each answer")
+    return _batch(parser.parse_args(words))
+
+
+def _practice(parser: _Parser, words: Sequence[str]) -> int:
+    """open the app on a drill"""
+    _add_skills(parser, "skill", "?", "the weakest each time")
+    _add_rule(parser)
+    options = parser.parse_args(words)
+    _require_terminal("practice", "PRACTICE and ANSWER in tui-dropout run")
+    from tui_dropout.ui.launch import practise
+
+    return practise(options.skill, options.rule)
+
+
+def _worksheet(parser: _Parser, words: Sequence[str]) -> int:
+    """write questions to print, and a worked key"""
+    from tui_dropout.commands.arguments import place
+    from tui_dropout.practice.worksheet import MOST_QUESTIONS, write_worksheet
+    from tui_dropout.text.numbers import read_integer
+
+    file: dict[str, Any] = {"metavar": "FILE", "type": _typed(to_path)}
+    count = _typed(place("questions", MOST_QUESTIONS))
+    _add_skills(parser, "skills", "*", "all in turn")
+    parser.add_argument("--count", metavar="N", type=count, default=8, help="default: 8")
+    parser.add_argument(
+        "--seed", metavar="S", type=_typed(read_integer), default=0, help="picks the sheet"
+    )
+    parser.add_argument("-o", "--output", required=True, help="questions, .md or .html", **file)
+    parser.add_argument("--key", help="worked answers (default: beside the questions)", **file)
+    _add_rule(parser)
+    _add_force(parser)
+    o = parser.parse_intermixed_args(words)
+    print(write_worksheet(o.skills, o.count, o.seed, o.rule, o.output, o.key, o.force))
+    return SUCCESS
+
+
+def _starter(parser: _Parser, words: Sequence[str]) -> int:
+    """print a Python file in which to implement dropout yourself"""
+    parser.parse_args(words)
+    sys.stdout.write((Path(__file__).parent / "checker" / "starter.py.txt").read_text("utf-8"))
+    return SUCCESS
+
+
+def _check(parser: _Parser, words: Sequence[str]) -> int:
+    """test your own implementation, in any language, and name its mistake"""
+    parser.usage = "tui-dropout check [--json] -- COMMAND…"
+    parser.add_argument("--json", action="store_true", help="answer with one JSON object")
+    parser.add_argument("command", nargs=argparse.REMAINDER, help="such as: python3 dropout.py")
+    options = parser.parse_args(words)
+    command = options.command[options.command[:1] == ["--"] :]
+    if not command:
+        parser.error("name the program to check, as in: tui-dropout check -- python3 dropout.py")
+    from tui_dropout.checker.checking import check
+    from tui_dropout.checker.report import as_json, as_text
+
+    result = check(command)
+    print(as_json(result) if options.json else as_text(result))
+    return SUCCESS if result.failure is None else WRONG_ANSWER
+
+
+def _play(parser: _Parser, words: Sequence[str]) -> int:
+    """perform a demo script in the terminal, or a one-minute tour"""
+    _add_script(parser, "a demo script (default: the tour)")
+    options = parser.parse_args(words)
+    from tui_dropout.ui.demo_script import TOUR, read_demo
+
+    demo = read_demo(options.script or TOUR, options.force)
+    _require_terminal("play", "tui-dropout record")
+    from tui_dropout.ui.launch import play
+
+    return play(demo, options.force)
+
+
+def _record(parser: _Parser, words: Sequence[str]) -> int:
+    """render a demo script to .gif, .cast, .svg or .png"""
+    from tui_dropout.commands.arguments import choice
+    from tui_dropout.commands.viewing import THEMES
+    from tui_dropout.recorder import read_size, record
+
+    _add_script(parser, "a demo script", required=True)
+    parser.add_argument("-o", "--output", metavar="FILE", required=True, type=_typed(to_path))
+    parser.add_argument(
+        "--size", type=_typed(read_size), default=(100, 30), help="columns x rows (default: 100x30)"
+    )
+    parser.add_argument(
+        "--theme", type=_typed(choice(THEMES)), default="dark", help=" or ".join(THEMES)
+    )
+    o = parser.parse_args(words)
+    print(record(o.script, o.output, o.size, o.theme, o.force))
+    return SUCCESS
+
+
+_SUBCOMMANDS = {
+    "run": _run,
+    "practice": _practice,
+    "worksheet": _worksheet,
+    "starter": _starter,
+    "check": _check,
+    "play": _play,
+    "record": _record,
+}
+
+
+def _dispatch(words: Sequence[str]) -> int:
+    subcommand = _SUBCOMMANDS.get(words[0]) if words else None
+    if subcommand is None:
+        parser = _Parser("tui-dropout", formatter_class=argparse.RawDescriptionHelpFormatter)
+        return _open(parser, words)
+    return subcommand(_Parser(f"tui-dropout {words[0]}", description=subcommand.__doc__), words[1:])
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        try:
+            return _dispatch(sys.argv[1:] if words is None else words)
+        finally:
+            sys.stdout.flush()
+    except Refusal as refusal:
+        print(refusal, file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except OSError as error:
+        # What is still buffered must go nowhere, or Python would fail on it again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            return SUCCESS
+        print(f"input or output failed: {error.strerror or error}", file=sys.stderr)
+        return BAD_INPUT

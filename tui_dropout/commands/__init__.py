@@ -1,0 +1,1 @@
+"""The command language: a line becomes a command, and a command an outcome."""

@@ -1,0 +1,101 @@
+"""Readers of the kinds of argument that several commands take."""
+
+from collections.abc import Callable, Collection, Mapping
+from typing import TypeVar
+
+from tui_dropout.text.formatting import exact, listed
+from tui_dropout.text.numbers import read_integer, read_number
+from tui_dropout.text.quoting import quoted
+from tui_dropout.text.refusal import Refusal
+
+T = TypeVar("T")
+
+
+def nothing(text: str) -> None:
+    if text:
+        raise Refusal(f"nothing may follow it; leave out {quoted(text)}", (0, len(text)))
+
+
+def closest(word: str, known: Collection[str]) -> str | None:
+    from difflib import get_close_matches
+
+    word = word[:40]
+    begun = [name for name in known if len(word) > 1 and name.startswith(word)]
+    return next(iter(begun or get_close_matches(word, known, 1)), None)
+
+
+def choice(options: Collection[str]) -> Callable[[str], str]:
+    def read(text: str) -> str:
+        word = text.lower()
+        if word in options:
+            return word
+        everything = listed(list(options), "or")
+        if not word:
+            raise Refusal(f"say which: {everything}")
+        near = closest(word, options)
+        advice = f"did you mean {near}? There is" if near else "type"
+        raise Refusal(f"{quoted(text)} is unknown; {advice} {everything}", (0, len(text)))
+
+    return read
+
+
+def one_of(options: Mapping[str, T]) -> Callable[[str], T]:
+    read = choice(options)
+    return lambda text: options[read(text)]
+
+
+def fraction(what: str) -> Callable[[str], float]:
+    def read(text: str) -> float:
+        value = read_number(text)
+        if not 0 <= value <= 1:
+            percent = f", or {exact(value)}% if you mean percent" if 1 < value <= 100 else ""
+            raise Refusal(
+                f"{what} must be from 0 to 1, not {exact(value)}; type one such as 0.2{percent}",
+                (0, len(text)),
+            )
+        return value + 0.0
+
+    return read
+
+
+def count(noun: str, most: int, least: int = 1) -> Callable[[str], int | None]:
+    """A count that may be left out."""
+
+    def read(text: str) -> int | None:
+        if not text:
+            return None
+        n = read_integer(text)
+        if n > most:
+            raise Refusal(f"the limit is {most:,} {noun}; ask for fewer", (0, len(text)))
+        if n < least:
+            raise Refusal(f"the number of {noun} must be {least} or more", (0, len(text)))
+        return n
+
+    return read
+
+
+def place(noun: str, most: int) -> Callable[[str], int]:
+    """Which one, counted from 1."""
+
+    def read(text: str) -> int:
+        number = read_integer(text)
+        if not 1 <= number <= most:
+            raise Refusal(f"{noun} are numbered from 1 to {most:,}; type one of those")
+        return number
+
+    return read
+
+
+def first_word(text: str) -> tuple[str, str]:
+    word, *rest = text.split(None, 1) or [""]
+    return word, "".join(rest)
+
+
+def part(read: Callable[[str], T], piece: str, offset: int) -> T:
+    """Read a piece of an argument, keeping a fault's place true to the whole."""
+    try:
+        return read(piece)
+    except Refusal as refusal:
+        if refusal.span:
+            refusal.span = (refusal.span[0] + offset, refusal.span[1] + offset)
+        raise

@@ -1,0 +1,27 @@
+"""Commands with no screen: answers to standard output, notes to standard error."""
+
+import sys
+from pathlib import Path
+
+from tui_dropout.commands.answers import as_json
+from tui_dropout.commands.interpreter import Interpreter
+from tui_dropout.commands.parsing import statements
+from tui_dropout.text import files
+
+
+def run_script(path: Path | None, json: bool, overwrite: bool) -> None:
+    """Flushes only before it might wait for input, so that a conversation never stalls."""
+    write = sys.stdout.write
+    with files.open_text(path, before_waiting=sys.stdout.flush) as file:
+        for reply in Interpreter(overwrite=overwrite).run(statements(files.lines_of(file))):
+            if isinstance(reply, float):
+                continue
+            if reply.answer is not None:
+                if json:
+                    write(as_json(reply.command, reply.answer) + "\n")
+                else:
+                    for text in reply.answer.texts():
+                        write(text + "\n")
+            for note in reply.notes:
+                sys.stdout.flush()
+                print(f"note: {note}", file=sys.stderr)

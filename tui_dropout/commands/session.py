@@ -1,0 +1,86 @@
+"""The commands about the session itself: its history, its files and its help."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from tui_dropout.commands import arguments, table
+from tui_dropout.commands.answers import Said
+from tui_dropout.commands.outcome import Command, Effect, Load, Outcome, Request, Save, Travel
+from tui_dropout.commands.rebuilding import Speller, rebuilding
+from tui_dropout.commands.sources import pattern_of, spelt
+from tui_dropout.commands.state import State
+from tui_dropout.core.arrays import Vector
+from tui_dropout.explain.document import Document, Line, Table, heading, prose
+from tui_dropout.text.files import to_path, too_big
+from tui_dropout.text.formatting import exacts, listed
+from tui_dropout.text.limits import MAX_BYTES
+
+_BRIEF_ELEMENTS = 200
+
+
+def _briefly(values: Vector) -> str:
+    if len(values) <= _BRIEF_ELEMENTS:
+        return spelt(values)
+    return pattern_of(values) or f"{exacts(values[:5])} … # SAVE writes all {len(values):,}"
+
+
+def _show(state: State, _: None) -> Outcome:
+    def lines(spell: Speller) -> Document:
+        return [Line("code", line) for line in rebuilding(state, spell)]
+
+    return Outcome(state, Said(lambda: lines(spelt), lambda: lines(_briefly)))
+
+
+def _save(state: State, path: Path) -> Outcome:
+    lines, size = [], 0
+    for line in rebuilding(state):
+        lines.append(line + "\n")
+        size += len(lines[-1])
+        if size > MAX_BYTES:
+            raise too_big("this set-up, written out,")
+    return Outcome(state, effect=Save(path, "".join(lines)))
+
+
+def _has(effect: Effect) -> Callable[[State, None], Outcome]:
+    return lambda state, _: Outcome(state, effect=effect)
+
+
+def command_list() -> Document:
+    document: Document = []
+    for title, commands in table.families():
+        rows = [(command.name, command.summary) for command in commands]
+        document += [heading(title), Table(("", ""), rows, numeric=False)]
+    return [*document, prose(""), prose("HELP and a command's name gives its arguments.")]
+
+
+def _about(command: Command) -> Document:
+    document: Document = [Line("result", command.usage), prose(command.summary + ".")]
+    if command.aliases:
+        document.append(prose(f"Also written {listed(list(command.aliases), 'or')}."))
+    if command.example:
+        document.append(prose(f"Example: {command.example}"))
+    return document
+
+
+def _help(state: State, command: Command | None) -> Outcome:
+    return Outcome(state, Said(lambda: _about(command) if command else command_list()))
+
+
+# fmt: off
+COMMANDS = (
+    Command("SHOW", "", "Print commands that rebuild the present state exactly",
+            arguments.nothing, _show),
+    Command("SAVE", "file", "Write what SHOW prints to a file",
+            to_path, _save, "SAVE homework.txt", free_text=True),
+    Command("LOAD", "file", "Run a file of commands, all or nothing",
+            to_path, lambda state, path: Outcome(state, effect=Load(path)), "LOAD homework.txt",
+            free_text=True),
+    Command("UNDO", "", "Take back the last change to the set-up or its run",
+            arguments.nothing, _has(Travel(back=True))),
+    Command("REDO", "", "Make an undone change again", arguments.nothing, _has(Travel(back=False))),
+    Command("HELP", "[command]", "List the commands, or describe one",
+            lambda text: table.named(text) if text else None, _help, "HELP trace"),
+    Command("QUIT", "", "Leave the app, or end a script",
+            arguments.nothing, _has(Request("QUIT")), aliases=("EXIT",)),
+)
+# fmt: on

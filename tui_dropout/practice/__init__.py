@@ -1,0 +1,1 @@
+"""Drills, the mistake catalogue, grading, progress and worksheets."""

@@ -1,0 +1,52 @@
+"""What a learner's attempts say about each skill, and which skill to practise next."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tui_dropout.practice.drill import SKILLS
+
+RECENT = 20  # first tries, for each skill
+_DAY = 86400
+_UNSEEN_NEED = 0.6
+_MISSED_NEED = 0.15
+_NEED_A_DAY, _MOST_STALE_DAYS = 0.03, 30
+
+
+class Attempt(NamedTuple):
+    skill: str
+    number: int | None
+    step: int
+    result: str  # right, wrong, revealed or skipped
+    first_try: bool
+    mistake: str | None = None
+
+
+class Standing(NamedTuple):
+    skill: str
+    recent: Sequence[bool] = ()  # whether each first try was right, newest first
+    idle_seconds: float = 0.0
+    last_number: int = 0
+
+    @property
+    def accuracy(self) -> float | None:
+        return sum(self.recent) / len(self.recent) if self.recent else None
+
+    @property
+    def need(self) -> float:
+        """Weak, just missed and long-unseen skills need practice most."""
+        if not self.recent:
+            return _UNSEEN_NEED
+        misses = (self.recent.count(False) + 1) / (len(self.recent) + 2)
+        stale = min(max(self.idle_seconds, 0) // _DAY, _MOST_STALE_DAYS) * _NEED_A_DAY
+        return misses + stale + (0 if self.recent[0] else _MISSED_NEED)
+
+
+class Progress(NamedTuple):
+    standings: Sequence[Standing] = tuple(map(Standing, SKILLS))
+    mistakes: Sequence[tuple[str, int]] = ()  # commonest first
+
+    def weakest_first(self) -> list[Standing]:
+        return sorted(self.standings, key=lambda standing: -standing.need)
+
+    def of(self, skill: str) -> Standing:
+        return next(standing for standing in self.standings if standing.skill == skill)

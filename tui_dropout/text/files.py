@@ -1,0 +1,144 @@
+"""Files read as UTF-8 within the size limit, and written whole or not at all."""
+
+import io
+import os
+import stat
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from tui_dropout.text.limits import MAX_BYTES, MAX_MEGABYTES
+from tui_dropout.text.quoting import quoted
+from tui_dropout.text.refusal import Refusal
+
+
+class FileExists(Refusal):
+    """Writing would replace a file, and nobody has said that it may."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"{named(path)} exists; choose another name, or replace it with --force")
+        self.path = path
+
+
+def named(path: Path) -> str:
+    return quoted(str(path), 200)
+
+
+def to_path(text: str) -> Path:
+    """A path as typed: in quotes or not, with spaces, with ~."""
+    text = text.strip()
+    if len(text) > 1 and text[0] + text[-1] in ('""', "''", "“”"):
+        text = text[1:-1]
+    if not text or "\0" in text:
+        raise Refusal("a file name is missing; type one such as lesson.txt")
+    return Path(os.path.expanduser(text))  # noqa: PTH111 (Path.expanduser raises on ~nobody)
+
+
+@contextmanager
+def _failing_to(verb: str, path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        cause = (error.strerror or str(error)).lower()
+        advice = "check the name and the folder" if verb == "read" else "choose another place"
+        raise Refusal(f"cannot {verb} {named(path)}: {cause}; {advice}") from None
+
+
+def too_big(what: str) -> Refusal:
+    return Refusal(f"{what} is over {MAX_MEGABYTES} MB, the limit; make it smaller")
+
+
+def require_utf8(text: str, what: str) -> None:
+    """`text` was decoded with surrogateescape, so that a fault can be given its line."""
+    try:
+        if "\0" not in text and (text.isascii() or text.encode()):
+            return
+    except UnicodeEncodeError:
+        pass
+    raise Refusal(f"{what} is not text in the UTF-8 encoding; save it as UTF-8 text or CSV UTF-8")
+
+
+class _Source(io.FileIO):
+    """Tells its reader before each read that might wait."""
+
+    before_waiting: Callable[[], object] = staticmethod(lambda: None)
+
+    def readinto(self, buffer: Any) -> int | None:
+        self.before_waiting()
+        return super().readinto(buffer)
+
+
+def open_text(
+    path: Path | None, before_waiting: Callable[[], object] | None = None
+) -> io.TextIOWrapper:
+    """A file, or standard input, with any byte-order mark and line ending read away."""
+    with _failing_to("read", path or Path("standard input")):
+        source = _Source(0, closefd=False) if path is None else _Source(path)
+    if path is not None and os.fstat(source.fileno()).st_size > MAX_BYTES:
+        source.close()
+        raise too_big(named(path))
+    if before_waiting:
+        source.before_waiting = before_waiting
+    return io.TextIOWrapper(io.BufferedReader(source), "utf-8-sig", "surrogateescape")
+
+
+def lines_of(file: io.TextIOWrapper) -> Iterator[str]:
+    """A line past the limit is cut just past it, so that it can be refused unread."""
+    return iter(partial(file.readline, MAX_BYTES + 1), "")
+
+
+def require_regular(path: Path) -> None:
+    """Reading a device or a pipe might never end."""
+    with _failing_to("read", path):
+        if not stat.S_ISREG(path.stat().st_mode):
+            raise Refusal(f"{named(path)} is a folder or a device; name a text file")
+
+
+def read_text(path: Path) -> str:
+    require_regular(path)
+    with _failing_to("read", path), open_text(path) as file:
+        text = file.read()
+    require_utf8(text, named(path))
+    return text
+
+
+def check_writable(path: Path, overwrite: bool) -> None:
+    """Refuse now what writing would refuse after the work is done."""
+    with _failing_to("write", path):
+        target = Path(os.path.realpath(path))
+        if not target.parent.is_dir():
+            raise Refusal(f"there is no folder {named(path.parent)}; make it, or choose another")
+        if target.exists() and not target.is_file():
+            raise Refusal(f"{named(path)} is a folder or a device; name a file")
+        if target.exists() and not overwrite:
+            raise FileExists(path)
+        if not all(os.access(p, os.W_OK) for p in (target.parent, target) if p.exists()):
+            raise Refusal(f"cannot write {named(path)}: it is read-only; choose another place")
+
+
+@contextmanager
+def whole_file(path: Path, overwrite: bool) -> Iterator[BinaryIO]:
+    """A file that takes its name only once all of it is on the disk."""
+    check_writable(path, overwrite)
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".tui-dropout-{os.urandom(6).hex()}.part")
+    with _failing_to("write", path):
+        file = draft.open("xb")
+        try:
+            with file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            check_writable(path, overwrite)
+            if target.exists():
+                draft.chmod(stat.S_IMODE(target.stat().st_mode))
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def write_whole(path: Path, text: str, overwrite: bool) -> None:
+    with whole_file(path, overwrite) as file:
+        file.write(text.encode(errors="backslashreplace"))
