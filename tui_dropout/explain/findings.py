@@ -59,7 +59,7 @@ def thinned_finding(result: Ensemble) -> str:
     setup, count = result.setup, len(result.outputs)
     mean, evaluation = about(result.mean), about(result.evaluation)
     if setup.p == 0:
-        return f"At p = 0 only the whole network occurs, so there is nothing to average: {mean}."
+        return f"At p = 0 only the whole network occurs, with nothing to average: {mean}."
     if setup.p == 1 and setup.scaling == "inverted":
         return (
             f"At p = 1 only the empty network occurs, and nothing is left to scale: the mean is the "

@@ -1,0 +1,51 @@
+"""The product's interfaces, as tests call them."""
+
+import json
+import os
+import subprocess
+import sysconfig
+from pathlib import Path
+
+from tui_dropout.commands.answers import as_json
+from tui_dropout.commands.interpreter import Interpreter, Reply
+from tui_dropout.commands.parsing import statements
+
+COMMAND = str(Path(sysconfig.get_path("scripts")) / "tui-dropout")
+ROOT = Path(__file__).parent.parent
+
+
+def scaled(usual, long):
+    """TUI_DROPOUT_LONG=1 makes the random tests run at their full length."""
+    return long if os.environ.get("TUI_DROPOUT_LONG") else usual
+
+
+def cli(*arguments, stdin="", **options):
+    """The installed command."""
+    return subprocess.run(
+        [COMMAND, *map(str, arguments)],
+        input=stdin,
+        capture_output=True,
+        encoding="utf-8",
+        timeout=120,
+        **options,
+    )
+
+
+def replies(script, interpreter=None):
+    steps = (interpreter or Interpreter()).run(statements(script.split("\n")))
+    return [step for step in steps if isinstance(step, Reply)]
+
+
+def printed(script, interpreter=None):
+    """The lines that `run` prints."""
+    return [t for r in replies(script, interpreter) if r.answer for t in r.answer.texts()]
+
+
+def objects(script, interpreter=None):
+    """What `run --json` prints."""
+    answered = (reply for reply in replies(script, interpreter) if reply.answer)
+    return [json.loads(as_json(reply.command, reply.answer)) for reply in answered]
+
+
+def notes(script, interpreter=None):
+    return [note for reply in replies(script, interpreter) for note in reply.notes]
