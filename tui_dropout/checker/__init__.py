@@ -1,0 +1,1 @@
+"""Runs a learner's program against the interpreter, and names its mistake."""

@@ -1,0 +1,50 @@
+"""`check`: try the suite, shrink the first failure, and name its mistake."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from tui_dropout.checker.diagnosis import diagnose
+from tui_dropout.checker.running import MOST_SECONDS
+from tui_dropout.checker.shrinking import shrink
+from tui_dropout.checker.suite import SUITE, Topic, probes
+from tui_dropout.checker.trial import Program, Trial
+from tui_dropout.practice.mistakes import Mistake
+
+_NEGATIVE_ZERO = (
+    "Your program prints a negative zero, such as -0.0000, which is what a negative number times 0 "
+    "gives. It passes here, but a grader that compares text may refuse it: add 0.0 before printing."
+)
+
+
+class Result(NamedTuple):
+    passed_topics: Sequence[Topic]
+    failure: Trial | None  # on the smallest script found
+    mistakes: Sequence[Mistake]
+    notes: Sequence[str]
+    seconds: float  # that each run was allowed
+
+
+def _notes(program: Program) -> list[str]:
+    printed = np.concatenate([trial.actual for trial in program.trials.values()])
+    return [_NEGATIVE_ZERO] if np.signbit(printed[printed == 0]).any() else []
+
+
+def _probe(program: Program, failure: Trial) -> None:
+    """Many mistakes fit a tiny script, so gather longer answers to tell them apart."""
+    for script in probes(failure.failing_response.posed.step.command):
+        if failure.is_complete and not program.has_run_away:
+            program.try_on(script)
+
+
+def check(command: Sequence[str], seconds: float = MOST_SECONDS) -> Result:
+    program = Program(command, seconds)
+    for passed, topic in enumerate(SUITE):
+        trial = program.try_on(topic.script)
+        if trial.fault:
+            failure = shrink(program, trial)
+            _probe(program, failure)
+            mistakes = diagnose(failure, list(program.trials.values()))
+            return Result(SUITE[:passed], failure, mistakes, _notes(program), seconds)
+    return Result(SUITE, None, (), _notes(program), seconds)

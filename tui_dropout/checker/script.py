@@ -1,0 +1,75 @@
+"""A script for a learner's program, and the interpreter's answers to it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple, TypeAlias
+
+from tui_dropout.commands.interpreter import Interpreter, Reply
+from tui_dropout.practice.method import Problem, Question, Values
+from tui_dropout.text.formatting import exact
+
+QUESTIONS = {
+    "RAND": Question("draws"),
+    "MASK": Question("mask"),
+    "TRAIN": Question("train"),
+    "EVAL": Question("eval"),
+}
+
+
+class Settings(NamedTuple):
+    input: tuple[float, ...]
+    p: float
+    seed: int
+
+    def lines(self) -> tuple[str, ...]:
+        vector = " ".join(map(exact, map(float, self.input)))
+        return f"INPUT {vector}", f"P {exact(self.p)}", f"SEED {self.seed}"
+
+
+class Step(NamedTuple):
+    """A question carries its settings, so any choice of steps is a script that sets all three."""
+
+    settings: Settings
+    command: str
+    draws: int = 0  # RAND's n
+
+    @property
+    def line(self) -> str:
+        return f"{self.command} {self.draws}" if self.draws else self.command
+
+
+Script: TypeAlias = tuple[Step, ...]
+
+
+class Posed(NamedTuple):
+    """A step as the interpreter took it."""
+
+    step: Step
+    problem: Problem
+    expected: Values
+
+    @property
+    def question(self) -> Question:
+        return QUESTIONS[self.step.command]
+
+
+def _paragraphs(script: Script) -> Iterator[list[str]]:
+    """For each step, the settings that change and then the question."""
+    before: tuple[str, ...] = ()
+    for step in script:
+        now = step.settings.lines()
+        yield [*(line for line in now if line not in before), step.line]
+        before = now
+
+
+def lines(script: Script) -> list[str]:
+    return [line for paragraph in _paragraphs(script) for line in paragraph]
+
+
+def pose(script: Script) -> Iterator[Posed]:
+    interpreter = Interpreter()
+    for step, paragraph in zip(script, _paragraphs(script), strict=True):
+        for line in paragraph:
+            for reply in interpreter.perform(line):
+                if isinstance(reply, Reply) and reply.answer:
+                    setup, values = interpreter.state.setup, reply.answer.fields()["values"]
+                    yield Posed(step, Problem(setup, len(values), setup.input), values)

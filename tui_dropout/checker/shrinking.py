@@ -1,0 +1,73 @@
+"""From a failing script to the smallest one that still fails."""
+
+from collections.abc import Iterator
+
+from tui_dropout.checker.script import Script, Settings
+from tui_dropout.checker.trial import Program, Trial
+
+MOST_LAUNCHES = 24
+
+
+def _with_fewer_steps(trial: Trial) -> Iterator[Script]:
+    script, failing = trial.script, trial.failing_step
+    if len(script) == 1:
+        return
+    yield script[failing : failing + 1]
+    yield script[max(failing - 1, 0) : failing + 1]
+    yield script[: failing + 1]
+    # A crash can lose buffered output, and then the failing step is a poor guess.
+    half = len(script) // 2
+    yield from (script[:half], script[half:])
+    yield from (script[:i] + script[i + 1 :] for i in range(len(script)))
+
+
+def _with_fewer_settings(script: Script) -> Iterator[Script]:
+    """A setting's line goes when it keeps the value from the step before."""
+    for i in range(1, len(script)):
+        before, step = script[i - 1].settings, script[i]
+        for name in Settings._fields:
+            kept = step.settings._replace(**{name: getattr(before, name)})
+            yield (*script[:i], step._replace(settings=kept), *script[i + 1 :])
+
+
+def _with_shorter_vectors(trial: Trial) -> Iterator[Script]:
+    script = trial.script
+    to_first_wrong = [j + 1 for j in trial.failing_response.off[:1]]
+
+    def lengths(longest: int) -> list[int]:
+        return sorted(n for n in {1, *to_first_wrong, longest // 2, longest - 1} if 0 < n < longest)
+
+    for n in lengths(max(len(step.settings.input) for step in script)):
+        yield tuple(
+            step._replace(settings=step.settings._replace(input=step.settings.input[:n]))
+            for step in script
+        )
+    for n in lengths(max(step.draws for step in script)):
+        yield tuple(step._replace(draws=min(step.draws, n)) for step in script)
+
+
+def _smaller(trial: Trial) -> Iterator[Script]:
+    yield from _with_fewer_steps(trial)
+    yield from _with_fewer_settings(trial.script)
+    yield from _with_shorter_vectors(trial)
+
+
+def _is_simpler_failure(new: Trial, old: Trial) -> bool:
+    """Fewer steps may bare an earlier fault. Other numbers must not bring in a new one."""
+    if new is old or new.fault is None or new.ending.limit:
+        return False
+    return len(new.script) < len(old.script) or new.fault == old.fault
+
+
+def shrink(program: Program, failure: Trial) -> Trial:
+    most_trials = len(program.trials) + MOST_LAUNCHES
+    while True:
+        for script in _smaller(failure):
+            if program.has_run_away or len(program.trials) >= most_trials:
+                return failure
+            trial = program.try_on(script)
+            if _is_simpler_failure(trial, failure):
+                failure = trial
+                break
+        else:
+            return failure

@@ -1,0 +1,91 @@
+"""A learner's program tried on a script: what it printed, against what it should have."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from tui_dropout.checker.reading import numbers_in
+from tui_dropout.checker.running import Ending, Limit, run
+from tui_dropout.checker.script import Posed, Script, lines, pose
+from tui_dropout.core.arrays import Mask, Vector
+from tui_dropout.practice.method import Values
+
+TOLERANCE = 5.1e-5  # a little over what rounding to four decimals can lose
+
+Fault = Limit | Literal["crash", "count", "numbers"]
+
+
+def agrees(actual: Vector, target: Values) -> Mask:
+    """Masks must be exact."""
+    with np.errstate(all="ignore"):
+        near: Mask = np.abs(actual - target) <= (0 if target.dtype.kind == "b" else TOLERANCE)
+    return near
+
+
+class Response(NamedTuple):
+    """A step's share of the numbers printed. It is short if they ran out."""
+
+    posed: Posed
+    actual: Vector
+
+    @property
+    def off(self) -> list[int]:
+        """The elements that are wrong or missing."""
+        expected, printed = self.posed.expected, len(self.actual)
+        wrong = np.flatnonzero(~agrees(self.actual, expected[:printed]))
+        return [*wrong.tolist(), *range(printed, len(expected))]
+
+
+class Trial:
+    def __init__(self, script: Script, ending: Ending) -> None:
+        self.script, self.ending = script, ending
+        self.actual = numbers_in(ending.stdout)
+        posed = list(pose(script))
+        self.expected = [number for each in posed for number in (each.expected + 0).tolist()]
+        shares = np.split(self.actual, np.cumsum([len(each.expected) for each in posed]))
+        self.responses = list(map(Response, posed, shares))
+
+    @property
+    def fault(self) -> Fault | None:
+        if self.ending.limit:
+            return self.ending.limit
+        if self.ending.status:
+            return "crash"
+        if len(self.actual) != len(self.expected):
+            return "count"
+        return "numbers" if any(response.off for response in self.responses) else None
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether each number is known to belong to its step."""
+        return self.fault in (None, "numbers")
+
+    @property
+    def failing_step(self) -> int:
+        """The first that was not answered rightly, or else the last."""
+        wrong = (i for i, response in enumerate(self.responses) if response.off)
+        return next(wrong, len(self.script) - 1)
+
+    @property
+    def failing_response(self) -> Response:
+        return self.responses[self.failing_step]
+
+
+class Program:
+    """Remembers its trials: they are the evidence, and none is worth running twice."""
+
+    def __init__(self, command: Sequence[str], seconds: float) -> None:
+        self._command, self._seconds = command, seconds
+        self.trials: dict[Script, Trial] = {}
+
+    @property
+    def has_run_away(self) -> bool:
+        """Each further launch might keep the learner waiting for the whole time limit."""
+        return any(trial.ending.limit for trial in self.trials.values())
+
+    def try_on(self, script: Script) -> Trial:
+        if script not in self.trials:
+            text = "".join(f"{line}\n" for line in lines(script))
+            self.trials[script] = Trial(script, run(self._command, text, self._seconds))
+        return self.trials[script]
