@@ -6,13 +6,24 @@ from typing import Any, NamedTuple
 
 from tui_dropout.commands import table
 from tui_dropout.commands.outcome import Command
-from tui_dropout.text.files import require_utf8, too_big
-from tui_dropout.text.limits import MAX_BYTES
+from tui_dropout.text.files import too_big, utf8_size
+from tui_dropout.text.limits import MAX_BYTES, MAX_ELEMENTS
+from tui_dropout.text.numbers import SPREADSHEET_ERROR
 from tui_dropout.text.quoting import quoted
 from tui_dropout.text.refusal import Refusal
 
-_HEAD = re.compile(r"\s*([^\W\d]\w*)\s*[=:←]?\s*")
-_NEEDS_A_LOOK = re.compile(r"[#(\[{:\\\0]|[^\0-\x7f]")
+_HEAD = re.compile(r"\s*+([^\W\d]\w*+)\s*+(?::?=|[:←]|<-(?=\s))?\s*+")
+# Printable ASCII with no #, opening bracket, backslash or colon: a whole statement as it stands.
+_SIMPLE = re.compile(r"[\t\n -\"$-')-9;-Z\]-z|-~]*+")
+# A line that leaves open what was open: numbers, perhaps one in brackets of its own.
+_MORE_NUMBERS = re.compile(
+    r"[-+0-9.,; \t\n]*+(?:(?<=[0-9.])[eE][-+0-9.eE,; \t\n]*+"
+    r"|(?:\[[-+0-9.eE ]*+\]|np\.float[0-9]++\([-+0-9.eE]*+\))[, \n]*+)?"
+)
+_COMMENT = re.compile(rf"(?!{SPREADSHEET_ERROR})#")
+# What PyTorch and TensorFlow print just before a line break, with no bracket open.
+_PREAMBLES = ("Parameter containing:", "numpy=", "value=")
+_MOST_LINES = 2 * MAX_ELEMENTS + 100  # an element and a blank line each, and their wrapping
 
 
 class Statement(NamedTuple):
@@ -61,19 +72,22 @@ def uncommented(line: str) -> str:
     if "#" not in line:
         return line
     if _is_free_text(line):
-        match = re.match(r'(?:"[^"]*"|\S|\s(?!#))*+', line)
-        return match[0] if match else line
-    return line.partition("#")[0]
+        marks = re.finditer(r'"[^"]*+"|(\s#)', line)
+        comment = next((mark for mark in marks if mark[1]), None)
+    else:
+        comment = _COMMENT.search(line, line.index("#"))
+    return line[: comment.start()] if comment else line
 
 
 def _opened(text: str) -> int:
-    opening = sum(map(text.count, ("[", "(", "{", "\\begin")))
-    return opening - sum(map(text.count, ("]", ")", "}", "\\end")))
+    opening = sum(text.count(mark) for mark in ("[", "(", "{", "\\begin") if mark[0] in text)
+    closing = sum(text.count(mark) for mark in ("]", ")", "}", "\\end") if mark[0] in text)
+    return opening - closing
 
 
 def is_open(text: str) -> bool:
     """Whether the next line belongs to this statement."""
-    is_unfinished = _opened(text) > 0 or text.rstrip().endswith("Parameter containing:")
+    is_unfinished = _opened(text) > 0 or text.rstrip().endswith(_PREAMBLES)
     return is_unfinished and not _is_free_text(text)
 
 
@@ -82,28 +96,63 @@ def statements(lines: Iterable[str], source: str = "") -> Iterator[Statement]:
     held: list[str] = []
     first = depth = size = 0
     for number, line in enumerate(lines, 1):
-        try:
-            if len(line) + size > MAX_BYTES:
-                raise too_big("this line")
-            if not held and not _NEEDS_A_LOOK.search(line):
-                if text := line.strip():
-                    yield Statement(number, text)
+        if held:
+            if size > MAX_BYTES or len(held) > _MOST_LINES:
+                raise ScriptFault(first, _endless(size), source)
+            if depth > 0 and _MORE_NUMBERS.fullmatch(line):
+                held.append(line.strip())
+                size += len(line)
                 continue
-            require_utf8(line, "this")
+        elif len(line) < MAX_BYTES and _SIMPLE.fullmatch(line):
+            if text := line.strip():
+                yield Statement(number, text)
+            continue
+        try:
+            line_size = _size(line)
         except Refusal as refusal:
             raise ScriptFault(number, refusal, source) from None
         text = uncommented(line.lstrip("\ufeff\u200b")).strip()
-        if held and head(text)[0]:
+        if held and _starts_a_command(text):
             # A bracket was left open. Its reader says so, before the rest of the script is eaten.
-            yield Statement(first, "\n".join(held))
-            held, size = [], 0
+            yield _joined(first, held)
         if not held:
-            first, depth = number, 0
+            first, depth, size = number, 0, 0
         held.append(text)
-        depth, size = depth + _opened(text), size + len(line)
+        depth, size = depth + _opened(text), size + line_size
+        if size > MAX_BYTES:
+            raise ScriptFault(first, _endless(size), source)
         if not (depth > 0 if len(held) > 1 else is_open(text)):
-            if text:
-                yield Statement(first, "\n".join(held))
-            held, size = [], 0
+            statement = _joined(first, held)
+            if statement.text:
+                yield statement
     if held:
-        yield Statement(first, "\n".join(held))
+        yield _joined(first, held)
+
+
+def _size(line: str) -> int:
+    """In bytes, without the line's end."""
+    end = line.endswith("\n")
+    if len(line) - end > MAX_BYTES or (size := utf8_size(line) - end) > MAX_BYTES:
+        raise too_big("this line")
+    return size
+
+
+def _starts_a_command(text: str) -> bool:
+    """Not np.float64(1) or tensor(1), which would each be sought among all the commands."""
+    return bool(re.match(r"[^\W\d]\w*+(?![.(])", text)) and head(text)[0] is not None
+
+
+def _joined(first: int, held: list[str]) -> Statement:
+    """Empties `held`, so that a million lines are gone before their numbers are read."""
+    statement = Statement(first, "\n".join(held))
+    held.clear()
+    return statement
+
+
+def _endless(size: int) -> Refusal:
+    if size > MAX_BYTES:
+        return too_big("this command")
+    return Refusal(
+        f"the bracket opened here holds more lines than {MAX_ELEMENTS:,} elements, the limit, "
+        "would need; close it sooner"
+    )

@@ -26,12 +26,14 @@ def _patterned(name: str, n: int) -> Vector:
 
 
 def read_source(text: str, read: Callable[[str], Vector] = read_vector) -> Source:
+    if text[:1].isdigit():
+        return read(text)
     if text.startswith("@"):
         from tui_dropout.text.files import to_path
         from tui_dropout.text.vector_file import read_vector_file
 
         path = to_path(text[1:])
-        return lambda: read_vector_file(path)
+        return lambda: read_vector_file(path, read)
     if pattern := _PATTERN.match(text):
         name, size = pattern[1].upper(), text[pattern.end() :]
         n = arguments.part(arguments.count("elements", MAX_ELEMENTS), size, pattern.end())

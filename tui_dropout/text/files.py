@@ -13,6 +13,8 @@ from tui_dropout.text.limits import MAX_BYTES, MAX_MEGABYTES
 from tui_dropout.text.quoting import quoted
 from tui_dropout.text.refusal import Refusal
 
+_LONGEST_PATH = 4096
+
 
 class FileExists(Refusal):
     """Writing would replace a file, and nobody has said that it may."""
@@ -31,9 +33,21 @@ def to_path(text: str) -> Path:
     text = text.strip()
     if len(text) > 1 and text[0] + text[-1] in ('""', "''", "“”"):
         text = text[1:-1]
-    if not text or "\0" in text:
+    elif os.sep == "/":
+        text = text.replace("\\ ", " ")  # as a terminal spells a file that is dragged into it
+    if not text:
         raise Refusal("a file name is missing; type one such as lesson.txt")
+    if len(text) > _LONGEST_PATH or "\0" in text or not _can_name_a_file(text):
+        raise Refusal(f"{quoted(text)} cannot be a file name; type one such as lesson.txt")
     return Path(os.path.expanduser(text))  # noqa: PTH111 (Path.expanduser raises on ~nobody)
+
+
+def _can_name_a_file(text: str) -> bool:
+    try:
+        os.fsencode(text)
+    except UnicodeEncodeError:
+        return False
+    return True
 
 
 @contextmanager
@@ -50,14 +64,18 @@ def too_big(what: str) -> Refusal:
     return Refusal(f"{what} is over {MAX_MEGABYTES} MB, the limit; make it smaller")
 
 
-def require_utf8(text: str, what: str) -> None:
-    """`text` was decoded with surrogateescape, so that a fault can be given its line."""
-    try:
-        if "\0" not in text and (text.isascii() or text.encode()):
-            return
-    except UnicodeEncodeError:
-        pass
-    raise Refusal(f"{what} is not text in the UTF-8 encoding; save it as UTF-8 text or CSV UTF-8")
+def utf8_size(text: str) -> int:
+    """The bytes in `text`. It was decoded with surrogateescape, so a fault can be placed."""
+    place = text.find("\0")  # UTF-16 without its mark is valid UTF-8, full of these
+    if place < 0:
+        try:
+            return len(text) if text.isascii() else len(text.encode())
+        except UnicodeEncodeError as error:
+            place = error.start
+    raise Refusal(
+        "this is not text in the UTF-8 encoding; save it as UTF-8 text or CSV UTF-8",
+        (place, place + 1),
+    )
 
 
 class _Source(io.FileIO):
@@ -96,11 +114,22 @@ def require_regular(path: Path) -> None:
             raise Refusal(f"{named(path)} is a folder or a device; name a text file")
 
 
+def placed(refusal: Refusal, path: Path, text: str, offset: int = 0) -> Refusal:
+    """A fault in a file's text from `offset` on, with the file's name and the line."""
+    if refusal.span is None:
+        return Refusal(f"{named(path)}: {refusal}")
+    line = text.count("\n", 0, offset + refusal.span[0]) + 1
+    return Refusal(f"{named(path)}, line {line:,}: {refusal}")
+
+
 def read_text(path: Path) -> str:
     require_regular(path)
     with _failing_to("read", path), open_text(path) as file:
         text = file.read()
-    require_utf8(text, named(path))
+    try:
+        utf8_size(text)
+    except Refusal as refusal:
+        raise placed(refusal, path, text) from None
     return text
 
 
@@ -110,7 +139,7 @@ def check_writable(path: Path, overwrite: bool) -> None:
         target = Path(os.path.realpath(path))
         if not target.parent.is_dir():
             raise Refusal(f"there is no folder {named(path.parent)}; make it, or choose another")
-        if target.exists() and not target.is_file():
+        if os.path.lexists(target) and not target.is_file():
             raise Refusal(f"{named(path)} is a folder or a device; name a file")
         if target.exists() and not overwrite:
             raise FileExists(path)
@@ -128,12 +157,12 @@ def whole_file(path: Path, overwrite: bool) -> Iterator[BinaryIO]:
         file = draft.open("xb")
         try:
             with file:
+                if target.exists():  # first, so that a private file's draft is private too
+                    draft.chmod(stat.S_IMODE(target.stat().st_mode))
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
             check_writable(path, overwrite)
-            if target.exists():
-                draft.chmod(stat.S_IMODE(target.stat().st_mode))
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)

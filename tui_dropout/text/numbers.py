@@ -7,26 +7,35 @@ import unicodedata
 from tui_dropout.text.limits import MAX_DIGITS
 from tui_dropout.text.quoting import quoted
 from tui_dropout.text.refusal import Refusal
-from tui_dropout.text.typography import plain, refuse_long_numbers
+from tui_dropout.text.sizes import refuse_long_numbers, too_many_digits
+from tui_dropout.text.typography import plain
 
-_DECIMAL = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)"
-_NUMBER = (
+_DECIMAL = r"(?:[0-9]++(?:\.[0-9]*+)?|\.[0-9]++)"
+# A decimal with its exponent and then a percent sign or a denominator; or 1½.
+_NUMBER = re.compile(
     rf"(?P<sign>[-+]?)(?:(?P<digits>{_DECIMAL})(?:[eE](?P<power>[-+]?[0-9]+))?"
     rf"(?:(?P<percent>%)|/(?P<below>[-+]?{_DECIMAL}))?"
     r"|(?P<whole>[0-9]*)(?P<vulgar>[¼-¾⅐-⅞]))"
 )
+# 2×10^-3, 10^{-3}, 10**(-3) or 2×10⁻³, as sign, factor, and one of two kinds of power.
 _TIMES_TEN = (
-    rf"([-+]?)(?:({_DECIMAL})×)?10(?:(?:\^|\*\*)[{{(]?([-+]?[0-9]+)[)}}]?|([⁻⁺]?[⁰¹²³⁴-⁹]+))"
+    rf"([-+]?)(?:({_DECIMAL})×)?10(?:(?:\^|\*\*)[{{(]?([-+]?[0-9]+)[)}}]?"
+    r"|([⁻⁺]?[⁰¹²³⁴-⁹]{1,9}))"
 )
 _SUPERSCRIPTS = str.maketrans("⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹", "-+0123456789")
 _EVERYDAY = re.compile(r"-?[0-9]{1,20}(?:\.[0-9]{1,20})?")
-THOUSANDS = r"[-+]?[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]*)?%?"
-DECIMAL_COMMA = r"[-+]?[0-9]+,[0-9]+(?:[eE][-+]?[0-9]+)?%?"
+_LONGEST_SPELLING = 4 * MAX_DIGITS
+THOUSANDS = r"[-+]?[1-9][0-9]{0,2}(?:,[0-9]{3}){1,6}(?:\.[0-9]*)?%?"
+DECIMAL_COMMA = r"[-+]?[0-9]++,[0-9]++(?:[eE][-+]?[0-9]++)?%?"
+# A cell that went wrong. Read as a comment, it would cut a row short.
+SPREADSHEET_ERROR = r"#(?:N/[AB]|NV|[A-Z]{3,9}(?:/0)?[!?])(?![^\s,;])"
 
 
 def token_value(token: str) -> float:
     """The value of one number in `plain` text."""
-    match = re.fullmatch(_NUMBER, token) or re.fullmatch(_NUMBER, _with_exponent(token))
+    if _EVERYDAY.fullmatch(token):
+        return float(token)
+    match = _NUMBER.fullmatch(token) or _NUMBER.fullmatch(_with_exponent(token))
     if match is None:
         raise Refusal(_why_no_number(token))
     if match["vulgar"]:
@@ -58,22 +67,33 @@ def _why_no_number(token: str) -> str:
         return f"'{token}' is a sign with no number; write it against its number, as in -2"
     if token.lstrip("+-").lower() in ("nan", "inf", "infinity", "∞"):
         return f"{quoted(token)} is not finite; type an ordinary number"
+    if re.fullmatch(r"(?:[0-9.]+×)?10-[0-9]+", token.lstrip("-")):
+        return f"{quoted(token)} is not a number; write a power of ten as in 2e-3"
     if re.fullmatch(r"[0-9.]+(?:[-+*×^][0-9.]+)+", token[:100].lstrip("-")):
         return f"{quoted(token)} is not a number; sums are not worked out, so type the result"
     return f"{quoted(token)} is not a number; type one such as 2, -0.5, 1e-3, 1/4 or 25%"
 
 
 def _only_token(text: str) -> str:
+    """The one number in `text`, without what was printed round it and with a decimal point."""
     refuse_long_numbers(text)
+    several = Refusal(f"{quoted(text.strip())} is not one number; type a single one")
+    if len(text.strip()) > _LONGEST_SPELLING:
+        raise several
     token = plain(text).strip()
-    while token[:1] + token[-1:] in ("[]", "()") and len(token) < 2 * MAX_DIGITS:
-        token = token[1:-1].strip()
-    if wrapped := re.fullmatch(r"(?:np\.(?:float|u?int)\d+|tensor)\(([^(),]*)\)", token):
-        token = wrapped[1]
+    if "(" in token or "[" in token:
+        from tui_dropout.text.printouts import unwrapped
+
+        token = unwrapped(token).strip()
+    token = token.removesuffix(";").removesuffix(",").rstrip()
+    while token[:1] + token[-1:] in ("[]", "()"):
+        token = token[1:-1].strip().removesuffix(",")
+        if "," in token:
+            raise several
     if not token:
-        raise Refusal("a number is missing")
+        raise Refusal("a number is missing; type one such as 2")
     if len(token.split(None, 1)) > 1:
-        raise Refusal(f"{quoted(text.strip())} is not one number; type a single one")
+        raise several
     if re.fullmatch(THOUSANDS, token):
         raise Refusal(
             f"the comma in {quoted(token)} may group thousands or mark decimals; type "
@@ -104,10 +124,9 @@ def read_integer(text: str) -> int:
 
 
 def _whole(token: str) -> int:
-    too_long = Refusal(f"a number has over {MAX_DIGITS:,} digits, the limit; shorten it")
     if re.fullmatch(r"[-+]?0[xX][0-9a-fA-F]+", token):
         if len(token.lstrip("+-")) > MAX_DIGITS + 2:
-            raise too_long
+            raise too_many_digits()
         return int(token, 16)
     if re.fullmatch(r"[-+]?[1-9][0-9]{0,2}\.000", token):
         raise Refusal(f"the point in {quoted(token)} may group thousands; type digits alone")
@@ -115,7 +134,7 @@ def _whole(token: str) -> int:
         whole, _, decimals = match[1].partition(".")
         power = int(match[2] or 0) - len(decimals)
         if len(whole.lstrip("+-")) + len(decimals) + power > MAX_DIGITS:
-            raise too_long
+            raise too_many_digits()
         value, rest = divmod(
             int(whole + decimals) * 10 ** max(power, 0), 10 ** min(max(-power, 0), 2 * MAX_DIGITS)
         )

@@ -1,98 +1,108 @@
 """A vector from a text file: one row or one column, under a title or header or not."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from tui_dropout.core.arrays import Vector
-from tui_dropout.text import files
+from tui_dropout.text import files, sizes
 from tui_dropout.text.formatting import counted
+from tui_dropout.text.numbers import SPREADSHEET_ERROR
 from tui_dropout.text.quoting import quoted
 from tui_dropout.text.refusal import Refusal
-from tui_dropout.text.typography import rewrite
-from tui_dropout.text.vectors import read_vector, refuse_if_plainly_too_long
+from tui_dropout.text.rewriting import blanked
+from tui_dropout.text.titles import Title, is_title, opens_printout, titles_of
+from tui_dropout.text.vectors import read_vector
 
-_MOST_TITLE_LINES = 100
-_LONGEST_TITLE = 4000
-# What stands where a number should: never a title.
-_NO_WORD = (
-    r"(?i:nan|inf|infinity|n/?a|null|none|#(?:n/a|\w+(?:/0)?[!?]))|[OolI\d.,eE+-]*\d[OolI\d.]*|[Ol]"
-)
-_OPENS_VECTOR = (
-    r"\s*(?:\S{1,30}\s*[=:]\s*)?(?:[\w.]*[(\[{\s]*[(\[{]\s*(?:[-+−.\d]|np\.|$)|\$*\\|<tf\.)"
-)
+_TITLES_SHOWN = 3
+_COMMENT = rf"(?<!\S)(?!{SPREADSHEET_ERROR})#[^\n]*"
+_ROW_LABEL = r'\s*+("?)([^\W\d][\w ()′-]{0,99})\1[,;\t]'
 
 
-def read_vector_file(path: Path) -> tuple[Vector, str]:
+def read_vector_file(path: Path, read: Callable[[str], Vector] = read_vector) -> tuple[Vector, str]:
     """The vector, and a note of how many numbers were read and which lines were not."""
     text = files.read_text(path)
-    name = files.named(path)
-    titles, start = _titles(text)
+    titles, start = titles_of(text)
     try:
-        if len(text) - start == 0 or text[start:].isspace():
-            raise Refusal("it holds no row or column of numbers; save them one to a line")
-        values = read_vector(_cells(text[start:], titles[-1][1] if titles else ""))
+        if start == len(text):
+            raise Refusal("it holds no row or column of only numbers; save them one to a line")
+        values = read(_cells(text[start:], titles[-1].text if titles else ""))
     except Refusal as refusal:
-        line = text.count("\n", 0, start + refusal.span[0]) + 1 if refusal.span else None
-        raise Refusal(f"{name}{f', line {line:,}' if line else ''}: {refusal}") from None
-    note = f"read {counted(len(values), 'number')} from {name}"
-    if titles:
-        shown = ", ".join(f"line {number} {quoted(line.strip())}" for number, line in titles[:3])
-        more = f" and {len(titles) - 3} more" if len(titles) > 3 else ""
-        note += f"; skipped {shown}{more}"
-    return values, note
+        raise files.placed(refusal, path, text, start) from None
+    count = counted(len(values), "number")
+    return values, f"read {count} from {files.named(path)}{_skipped(titles)}"
 
 
-def _titles(text: str) -> tuple[list[tuple[int, str]], int]:
-    """The numbered lines of words above the numbers, and where the numbers start."""
-    titles: list[tuple[int, str]] = []
-    start = 0
-    while len(titles) < _MOST_TITLE_LINES:
-        found = re.compile(r'[^\s,;"]').search(text, start)
-        if found is None:
-            return titles, len(text)
-        start = text.rfind("\n", 0, found.start()) + 1
-        end = text.find("\n", start) + 1 or len(text)
-        if not _is_title(text[start : min(end, start + _LONGEST_TITLE)]):
-            break
-        titles.append((text.count("\n", 0, start) + 1, text[start:end]))
-        start = end
-    return titles, start
-
-
-def _is_title(line: str) -> bool:
-    tokens = re.findall(r'[^\s,;"]+', line)
-    if not tokens or (re.fullmatch(_NO_WORD, tokens[0]) and len(tokens) == 1):
-        return False
-    if tokens[0].startswith("#") or re.fullmatch(r"[-=_*]{3,}", tokens[0]):
-        return True
-    if re.match(_OPENS_VECTOR, line) or re.match(r"\s*\w{1,3}\s*=\s*[-+−.\d]+[\s,]+[-+−.\d]", line):
-        return False
-    words = [t for t in tokens if re.match(r"\W?[^\W\d¼-¾]", t) and not re.fullmatch(_NO_WORD, t)]
-    numbers = [t for t in tokens if re.fullmatch(r"[-+−]?[\d.]+(?:[eE][-+]?\d+)?%?", t)]
-    return bool(words) and len(numbers) <= len(words)
+def _skipped(titles: list[Title]) -> str:
+    if not titles:
+        return ""
+    shown = ", ".join(f"line {t.line} {quoted(t.text.strip())}" for t in titles[:_TITLES_SHOWN])
+    more = len(titles) - _TITLES_SHOWN
+    return f"; skipped {shown}" + (f" and {more} more" if more > 0 else "")
 
 
 def _cells(body: str, header: str) -> str:
-    """Blank out what a spreadsheet adds: empty cells round the data, and a row's own label."""
+    """Blank out comments, and what a spreadsheet adds round the data."""
     if "#" in body:
-        body = rewrite(r"(?<!\S)#(?:[ \t#][^\n]*|$)", "", body, re.MULTILINE)
-    if re.match(_OPENS_VECTOR, body):
+        body = blanked(_COMMENT, body)
+    if opens_printout(body):
         return body
-    refuse_if_plainly_too_long(body.replace(",\n", "\n").replace(",,", "").replace(";\n", "\n"))
-    if any(mark in body for mark in ',;\t"'):
-        body = body.replace('""', "  ")
-        body = rewrite(r"(?<![,;\t ])[,;\t ]++$", "", body, re.MULTILINE)
-        margins = {margin[0] for margin in re.finditer(r"^[,;\t]*+(?= *\S)", body, re.MULTILINE)}
-        if len(margins) > 1:
-            raise Refusal("the numbers are in several columns; keep one row or one column")
-        if margins - {""}:
-            body = rewrite(r"^[,;\t]+", "", body, re.MULTILINE)
-        if gap := re.search(r"\t *\t", body):
-            raise Refusal("a cell is empty; fill it, or close the gap", gap.span())
-    row = body.strip()
-    if "\n" in row:
+    sizes.refuse_long_vector(body, spare=1)  # a row's label may hold a digit
+    row = body.strip().rstrip(',;"\t\n ')
+    if "\n" not in row:
+        return _row(body, header)
+    if re.search(r'[^\s,],"?[^\s,]', header) and (pair := re.match(r"\s*+[^\s,;\"]++,\d", body)):
+        raise Refusal("this is a table of several columns; keep one of them", pair.span())
+    return _without_margins(body)
+
+
+def _row(body: str, header: str) -> str:
+    mark = next((mark for mark in "\t;," if mark in header), None)
+    line = body.partition("\n")[0]
+    # The comma of a title such as "Weights, in kg" says nothing of the row's.
+    is_prose = ", " in header and ", " not in line
+    is_headed = mark is not None and header.count(mark) == line.count(mark) and not is_prose
+    if mark and is_headed:
+        _refuse_misfit(header, line, mark)
+    elif header.startswith("  ") and line.startswith("0  "):
+        raise _indexed()
+    body = _without_margins(body)
+    if (label := re.match(_ROW_LABEL, body)) and is_title(label[2]):
+        body = " " * label.end() + body[label.end() :]
+    if is_headed and mark == "," and '"' not in body and ";" not in body:
+        # Under as many names, 0,5 is two cells.
+        return body.replace(",", ";")
+    return body
+
+
+def _refuse_misfit(header: str, row: str, mark: str) -> None:
+    """Each name needs a number under it, and a row's first number needs a name above it."""
+    named, filled = (
+        [bool(cell.strip(' "')) for cell in line.split(mark)] for line in (header, row)
+    )
+    if not named[0] and all(named[1:]) and re.match(r'"?[0-9]+"?[,;\t]', row):
+        raise _indexed()
+    if sum(named) > 1 and any(name and not cell for name, cell in zip(named, filled, strict=True)):
+        raise Refusal("a number is missing under a name; put it in, or remove the name", (0, 1))
+
+
+def _indexed() -> Refusal:
+    return Refusal("the first number may be the row's index; save it without the index", (0, 1))
+
+
+def _without_margins(body: str) -> str:
+    """Empty cells before and after the data, which must start in the same column in every row."""
+    if not any(mark in body for mark in ',;\t"'):
         return body
-    if (label := re.match(r'\s*("?)([^\W\d][\w ()′-]*)\1[,;\t]', body)) and _is_title(label[2]):
-        return " " * label.end() + body[label.end() :]
-    # Under a header of as many names, commas separate cells.
-    return f"[{body}]" if 0 < header.strip(",\n").count(",") == row.count(",") else body
+    body = blanked(r"(?m)(?<![,;\t ]) *+[,;\t][,;\t ]*+$", body.replace('""', "  "))
+    margins = re.finditer(r"(?m)^[,;\t ]*+(?=\S)", body)
+    first = next(margins, None)
+    width = len(first[0].replace(" ", "")) if first else 0
+    if width or re.search(r"\n *+[,;\t]", body):
+        for margin in margins:
+            if len(margin[0].replace(" ", "")) != width:
+                raise Refusal(
+                    "the numbers are in several columns; keep one row or one column", margin.span()
+                )
+        body = blanked(r"(?m)^[,;\t ]+", body)
+    return body

@@ -1,0 +1,130 @@
+"""@file, as editors, spreadsheets and libraries save it."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.support import notes, objects, printed
+from tui_dropout.text.refusal import Refusal
+
+
+def read(content, name="x.csv", typed=None):
+    Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return objects(f"INPUT @{typed or name}\nEVAL")[0]["values"]
+
+
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1\n-2.5\n3",
+        "\n\nx\n\n1\n\n-2.5\n3\n\n",
+        '"x"\n"1"\n"-2.5"\n"3"\n',
+        'x\n1\n"-2,5"\n3\n',
+        "Größe\n1\n-2,5\n3\n",
+        "Inputs (3 values)\nExported 2026-05-01\n---\nx1\n1\n-2.5\n3\n",
+        "2026 results\n1\n-2.5\n3\n",
+        "# name: x\n# rows: 3\n 1\n -2.5\n 3\n",
+        "1 # first\n#aside\n-2.5\n3 # last\n",
+        "n = 3\n1\n-2.5\n3\n",
+        "x =\n\n   1.0000  -2.5000   3.0000\n\n",
+        "0    1.0\n1   -2.5\n2    3.0\nName: x, dtype: float64\n",
+        "Title,,\n,,\n,x,\n,1,\n,-2.5,\n,3,\n,,\n",
+        "a,b,c\n1,-2.5,3\n",
+        "w[0],w[1],w[2]\n1,-2.5,3\n",
+        "sep=;\na;b;c\n1;-2,5;3\n",
+        "a\tb\tc\n1\t-2,5\t3\n",
+        "weights,1,-2.5,3\n",
+        ",a,b,c\nweights,1,-2.5,3\n",
+        "My inputs,,,\n1,-2.5,3,\n,,,\n",
+    ],
+)
+def test_layout(mark, end, text):
+    assert read(mark + text.replace("\n", end)) == [1, -2.5, 3]
+
+
+def test_two_names_make_two_cells():
+    assert read("a,b\n0,5\n") == [0, 5]
+
+
+def test_the_note_counts_numbers_and_shows_skipped_lines():
+    read("Week 3\n\nx\n1\n2\n")
+    assert notes("INPUT @x.csv") == [
+        "read 2 numbers from 'x.csv'; skipped line 1 'Week 3', line 3 'x'"
+    ]
+
+
+@pytest.mark.parametrize(
+    "first", ["1O", "O.5", "l.5", "l", "1.5x", "nan", "-inf", "NA", "#N/A", "#DIV/0!", "-", "5 kg"]
+)
+@pytest.mark.parametrize("above", ["", "x\n"])
+def test_a_mistyped_number_is_no_title(above, first):
+    with pytest.raises(Refusal, match=f"'x.csv', line {2 if above else 1}: "):
+        read(f"{above}{first}\n2\n3\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("x\n1\n\n2\n1O\n", "line 5: element 3: '1O' is not a number"),
+        ("1\n#REF!\n3\n", "line 2: .*'#REF!'"),
+        ("1\n2\nTotal\n3\n", "line 3: .*'Total'"),
+        ("a,b\n1.5,2\n3,4\n", "line 2: .*several columns"),
+        ("a,b\n0,1\n0,2\n", "several columns"),
+        (",x\n0,1.5\n1,2.5\n", "several columns"),
+        ("a;b\n1,5;2\n3;4\n", "several columns"),
+        ("1 2\n3 4\n", "several columns"),
+        ("1,\n,2\n", "line 2: .*several columns"),
+        ("1,2\n3,4\n", "columns of a table"),
+        (",a,b\n0,1.5,2.5\n", "index"),
+        ('"","x"\n"1",0.5\n', "index"),
+        ("     a    b\n0  1.5  2.5\n", "index"),
+        ("a,b,c\n1,,3\n", "missing"),
+        ("a,b,c\n,2,3\n", "missing"),
+        ("a,b,c\n1,2,\n", "missing"),
+        ("Weights, in kg\n0,5\n", "one decimal or two"),
+        ("", "no row or column"),
+        ("a,1\nb,2\n", "no row or column"),
+    ],
+)
+def test_refusal(text, cause):
+    with pytest.raises(Refusal, match=cause):
+        read(text)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "latin-1"])
+def test_another_encoding_gets_a_message(encoding):
+    with pytest.raises(Refusal, match=r"line 1: .*save it as UTF-8"):
+        read("Größe\n1\n2\n".encode(encoding))
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["my (1 x#2.csv", '"my (1 x#2.csv"', r"my\ (1\ x#2.csv", "~/my (1 x#2.csv # a comment"],
+)
+def test_path(typed, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    assert read("1 2", "my (1 x#2.csv", typed) == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("path", "cause"),
+    [
+        ("absent.csv", "no such file"),
+        ("~nobody-at-all/x", "no such file"),
+        (".", "a folder"),
+        ("", "name is missing"),
+        ("x" * 300, "too long"),
+        ("x" * 5000, "cannot be a file name"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_unreadable_path(path, cause):
+    with pytest.raises(Refusal, match=cause):
+        notes(f"INPUT @{path}")
+
+
+def test_a_mask_of_truth_values():
+    Path("m.csv").write_text("kept\nTRUE\nFALSE\nTRUE\n")
+    assert printed("INPUT 1 2 3\nMASK @m.csv\nMASK") == ["1 0 1"]
