@@ -10,7 +10,7 @@ _LATEX = {
     "−": "-", "×": r"\times ", "·": r"\cdot ", "≈": r"\approx ", "←": r"\leftarrow ",
     "→": r"\rightarrow ", "β": r"\beta ", "η": r"\eta ", "Σ": r"\sum ", "½": r"\tfrac{1}{2}",
     "′": "'", "⌊": r"\lfloor ", "⌋": r"\rfloor ", "…": r"\dots ", "<": r"\lt ", ">": r"\gt ",
-    ",": r",\ ",
+    ",": r",\ ", ":": r"\colon ",
 }  # fmt: skip
 _DIGITS = str.maketrans("₀₁₂₃₄₅₆₇₈₉⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789" * 2)
 _PIECE = re.compile(
@@ -43,7 +43,8 @@ def _latex_piece(match: re.Match[str]) -> str:
 
 
 def latex(text: str) -> str:
-    return re.sub(" +", " ", _PIECE.sub(_latex_piece, text.strip())).strip()
+    spaced = _PIECE.sub(_latex_piece, text.strip().replace(", ", ",").replace(" = ", "="))
+    return re.sub(" +", " ", spaced.replace("=", " = ")).strip()
 
 
 def _markdown_line(line: Line) -> str:

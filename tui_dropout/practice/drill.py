@@ -78,8 +78,7 @@ class Drill(NamedTuple):
         if before is not None and before.update == question.update:
             settled = self.problem.stages(before.quantity)
         else:
-            given = {"momentum": "gradient", "gradient": "activations"}.get(self.skill)
-            settled = self.problem.stages(given) if given else ()
+            settled = self.problem.stages("activations") if self.skill == "gradient" else ()
         return tuple(s for s in self.problem.stages(question.quantity) if s not in settled)
 
     def grade(self, values: Vector) -> grading.Verdict:

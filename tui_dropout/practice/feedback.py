@@ -1,17 +1,24 @@
 """A verdict, explained in the learner's own numbers."""
 
+from tui_dropout.core import lcg
 from tui_dropout.core.setup import Setup
 from tui_dropout.explain.document import Document, Line, prose
 from tui_dropout.explain.working import formula
-from tui_dropout.practice.grading import Verdict
+from tui_dropout.practice.grading import MOST_OFF, Verdict
 from tui_dropout.practice.method import UPDATE_STAGES, Problem, Question
 from tui_dropout.practice.mistakes import Mistake
 from tui_dropout.text.formatting import listed
-from tui_dropout.text.worked import about
+from tui_dropout.text.worked import about, given
+
+
+def _typed(x: float) -> str:
+    """As `about`, for a setting: however small, it is no rounding noise."""
+    side = given(x)
+    return side.text if side.exact else f"≈{side.text}"
 
 
 def _layer_facts(setup: Setup) -> dict[str, str]:
-    p, q = about(setup.p), about(setup.q)
+    p, q = _typed(setup.p), _typed(setup.q)
     if setup.scaling == "classic":
         training = "classic dropout leaves kept values as they are."
         evaluation = f"Classic dropout multiplies by 1 − p = {q} there."
@@ -23,21 +30,15 @@ def _layer_facts(setup: Setup) -> dict[str, str]:
 
 def _update_facts(problem: Problem, question: Question, j: int) -> dict[str, str]:
     setup, update = problem.setup, problem.update(question.update)
-    numbers = {
-        "beta": setup.beta,
-        "lr": setup.lr,
-        "w": update.old_weights[j],
-        "v": update.old_velocity[j],
-        "g": update.gradient[j],
-    }
+    typed = {"beta": setup.beta, "lr": setup.lr}
+    worked = {"w": update.old_weights[j], "v": update.old_velocity[j], "g": update.gradient[j]}
     if setup.uses_neuron:
-        numbers |= {"b": setup.bias, "x": update.input[j], "a": update.activations[j]}
-        numbers |= {"o": update.output, "y": setup.target}
-    facts = {name: about(float(value)) for name, value in numbers.items()}
-    if setup.target < 0:
-        facts["y"] = f"({about(setup.target)})"
-    return facts | {
-        "j": f"{j + 1:,}",
+        typed |= {"b": setup.bias, "x": update.input[j]}
+        worked |= {"a": update.activations[j], "o": update.output}
+    return {
+        **{name: _typed(value) for name, value in typed.items()},
+        **{name: about(value) for name, value in worked.items()},
+        "y": f"({_typed(setup.target)})" if setup.target < 0 else _typed(setup.target),
         "rule": setup.rule.name,
         "v_formula": setup.rule.velocity_formula,
         "w_formula": setup.rule.weights_formula,
@@ -48,10 +49,14 @@ def _update_facts(problem: Problem, question: Question, j: int) -> dict[str, str
 
 def explained(mistake: Mistake, problem: Problem, question: Question, j: int = 0) -> str:
     """`j` is an element at which the mistake shows."""
-    facts = _layer_facts(problem.setup)
+    facts = _layer_facts(problem.setup) | {
+        "j": f"{j + 1:,}",
+        "k": f"{problem.draws_before(question) + j + 1:,}",
+        "seed": str(problem.setup.seed % lcg.MODULUS),
+    }
     if question.quantity in UPDATE_STAGES:
         facts |= _update_facts(problem, question, j)
-    return mistake.explanation.format_map(facts)
+    return mistake.explanation.format_map(facts).replace("= ≈", "≈ ")
 
 
 def _where(verdict: Verdict, n: int) -> str:
@@ -64,17 +69,19 @@ def _where(verdict: Verdict, n: int) -> str:
     elif len(off) == 1:
         which = f"Element {off[0]} is off; the rest is right"
     else:
-        which = f"Elements {listed(off)}{', at least,' if len(off) == 8 else ''} are off"
+        which = f"Elements {listed(off)}{', at least,' if len(off) == MOST_OFF else ''} are off"
     return f"{which}. No known mistake gives this, so check the arithmetic."
 
 
 def feedback(verdict: Verdict, problem: Problem, question: Question, n: int) -> Document:
     if verdict.kind == "right":
         return [Line("right", "✓ Right.")]
-    if verdict.kind == "more digits":
+    if verdict.is_ambiguous:
         return [
-            Line("note", "Close, but give more digits: four decimals, or more where it is small.")
+            Line("note", "That may be right, but a mistake rounds to it too: give more digits.")
         ]
+    if verdict.kind == "more digits":
+        return [Line("note", "Close, but give more digits: four decimals, or three significant.")]
     if not verdict.mistakes:
         return [Line("wrong", f"✗ {_where(verdict, n)}")]
     likeliest, *others = verdict.names

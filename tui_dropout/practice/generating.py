@@ -6,22 +6,25 @@ from typing import TypeVar
 
 import numpy as np
 
-from tui_dropout.core import lcg
 from tui_dropout.core.arrays import Mask, Vector, frozen, vector
+from tui_dropout.core.dropout import complement
 from tui_dropout.core.momentum import RULES, Rule
 from tui_dropout.core.neuron import Start
 from tui_dropout.core.setup import Bowl, Setup
 from tui_dropout.practice import grading
 from tui_dropout.practice.drill import RULED_SKILLS, Drill, questions_for
 from tui_dropout.practice.method import Problem, Question
-from tui_dropout.practice.mistakes import Mistake
+from tui_dropout.practice.rounding import confusable, same
 
 T = TypeVar("T")
 
-# Never 0.5, where 1/p and 1/q are the same. Each q divides the inputs that go with it.
+# Never 0.5, where 1/p and 1/q are the same.
 _RATES = (0.2, 0.25, 0.4, 0.6, 0.75, 0.8)
-_INPUT_UNIT = {0.2: 0.4, 0.25: 1.5, 0.4: 0.6, 0.6: 1.0, 0.75: 0.5, 0.8: 0.2}
-_MOST_DECIMALS = 4
+_MOST_DECIMALS = _MOST_DIGITS = 4
+# A drill's kind is settled before its numbers, so that awkward kinds are not sifted out.
+_KINDS = 12
+_EDGE_RATES = {0: 0.0, 1: 1.0, 2: 1.0}
+_EVALUATED_KINDS = (2, 3, 4)
 
 
 class _Dice:
@@ -44,8 +47,14 @@ class _Dice:
         bits = self.pick(range(1, 2**n - 1))
         return frozen(np.array([bits >> j & 1 for j in range(n)], np.bool_))
 
-    def draws(self, n: int) -> Vector:
-        return vector(*(self.pick(range(1, 100)) / 100 for _ in range(n)))
+    def draws(self, n: int, p: float, meets_p: bool) -> Vector:
+        """Some kept and some dropped, where p allows it."""
+        while True:
+            draws = [self.pick(range(1, 100)) / 100 for _ in range(n)]
+            if meets_p:
+                draws[self.pick(range(n))] = p
+            if p in (0, 1) or min(draws) < p <= max(draws):
+                return vector(*draws)
 
 
 def _draw(dice: _Dice, kind: int, rule: Rule) -> Problem:
@@ -55,29 +64,25 @@ def _draw(dice: _Dice, kind: int, rule: Rule) -> Problem:
 
 def _mask(dice: _Dice, kind: int, rule: Rule) -> Problem:
     n, p = dice.pick((4, 5, 6)), dice.pick((0.1, 0.2, 0.25, 0.3, 0.4, 0.6, 0.7, 0.75, 0.8))
-    draws = dice.draws(n).copy()
-    if kind % 3 == 0:
-        draws[dice.pick(range(n))] = p
-    return Problem(Setup(p=p, draws=frozen(draws)), n)
+    return Problem(Setup(p=p, draws=dice.draws(n, p, kind % 3 == 0)), n)
 
 
-def _inputs(dice: _Dice, n: int, p: float, most: int) -> Vector:
-    return dice.numbers(n, _INPUT_UNIT.get(p, 1.0) * (5 if p in (0.2, 0.4, 0.8) else 2), most)
+def _whole_inputs(dice: _Dice, n: int, p: float) -> Vector:
+    """Whole numbers that are still whole when divided by q."""
+    return dice.numbers(n, {0.2: 4, 0.25: 3, 0.4: 3, 0.6: 2}.get(p, 1), 6)
 
 
 def _dropout(dice: _Dice, kind: int, rule: Rule) -> Problem:
-    n = dice.pick((3, 4, 5))
-    p = {0: 0.0, 1: 1.0}.get(kind, dice.pick(_RATES))
-    x = _inputs(dice, n, p, 5)
-    setup = Setup(input=x, p=p)
-    drawn = kind % 2 == 0 or p == 1
-    setup = setup._replace(draws=dice.draws(n)) if drawn else setup._replace(mask=dice.mask(n))
-    return Problem(setup, n, x)
+    n, p = dice.pick((3, 4, 5)), _EDGE_RATES.get(kind, dice.pick(_RATES))
+    x = _whole_inputs(dice, n, p)
+    if kind % 2 == 0 or kind in _EDGE_RATES:
+        return Problem(Setup(input=x, p=p, draws=dice.draws(n, p, kind == 6)), n, x)
+    return Problem(Setup(input=x, p=p, mask=dice.mask(n)), n, x)
 
 
 def _backward(dice: _Dice, kind: int, rule: Rule) -> Problem:
     n, p = dice.pick((3, 4)), dice.pick(_RATES)
-    upstream = dice.numbers(n, _INPUT_UNIT[p], 6)
+    upstream = _whole_inputs(dice, n, p)
     return Problem(Setup(input=upstream, p=p, mask=dice.mask(n)), n, upstream)
 
 
@@ -99,7 +104,7 @@ def _started(setup: Setup) -> Problem:
 def _neuron(dice: _Dice, kind: int, rule: Rule) -> Problem:
     n, p = 2 + kind % 2, dice.pick(_RATES)
     setup = _motion(dice, n, rule)._replace(
-        input=dice.numbers(n, _INPUT_UNIT[p] * 2, 3, signed=False),
+        input=dice.numbers(n, complement(p), 5, signed=False),  # so activations are 1 to 5
         p=p,
         mask=dice.mask(n),
         bias=float(dice.numbers(1, 0.1, 5)[0]),
@@ -134,63 +139,36 @@ _MAKERS: dict[str, Callable[[_Dice, int, Rule], Problem]] = {
 }
 
 
-def applies(mistake: Mistake, problem: Problem, question: Question) -> bool:
-    """False where a problem of this kind leaves no room for the mistake, whatever its numbers."""
-    setup = problem.setup
-    if mistake.name == "other-rule":
-        probe = Problem(setup._replace(gradient=vector(0.37), beta=0.83, lr=0.29), 1)
-        probe = probe._replace(start=Start(1, vector(0.0), vector(0.61)))
-        asked = Question(question.quantity)
-        return not grading.same(probe.solve(asked, mistake.method), probe.solve(asked)).all()
-    if mistake.name == "frozen-dropped-weight":
-        return setup.uses_neuron or (setup.gradient is not None and not setup.gradient.all())
-    if mistake.name == "drop-when-equal":
-        return setup.draws is not None and setup.p in setup.draws
-    if mistake.name == "divide-by-zero":
-        return setup.p == 1
-    if mistake.name == "undropped-gradient":
-        return setup.uses_neuron
-    if mistake.name in ("skipped-draw", "restarted-generator") and problem.n == 1:
-        return bool(mistake.method.states(1, 0, 0) != lcg.states(1, 0))
-    return setup.p not in (0, 1) and not (
-        mistake.name == "no-scaling" and question.quantity == "eval"
-    )
+def _is_handy(values: Vector) -> bool:
+    short = [round(float(f"{x:.{_MOST_DIGITS}g}"), _MOST_DECIMALS) for x in values.tolist()]
+    return bool(same(vector(*short), values).all()) and max(map(abs, short)) < 100
 
 
 def _is_fair(drill: Drill) -> bool:
     """Every answer is short enough to work by hand, and no mistake could pass for it."""
     while not drill.done:
-        truth = drill.solution()
+        problem, question, truth = drill.problem, drill.question, drill.solution()
         if drill.skill != "draw" and not _is_handy(truth):
             return False
-        roughest = grading.Answered(
-            np.array([float(f"{x:.3g}") for x in truth.tolist()]), truth.dtype.kind != "f"
-        )
         for mistake in grading.suspects(drill.stages()):
-            wrong = drill.problem.solve(drill.question, mistake.method)
-            hidden = grading.same(wrong, truth).all() or roughest.rounds(wrong).all()
-            if hidden and applies(mistake, drill.problem, drill.question):
+            wrong = problem.solve(question, mistake.method)
+            if confusable(truth, wrong) and mistake.applies(problem, question):
                 return False
         drill = drill.moved_on(truth, True)
     return True
-
-
-def _is_handy(values: Vector) -> bool:
-    values = values * 1.0
-    return bool(grading.same(values.round(_MOST_DECIMALS), values).all() and max(abs(values)) < 100)
 
 
 def generate(skill: str, number: int, course_rule: str | None = None) -> Drill:
     """Without `course_rule`, momentum drills go through every rule, and the others mostly use the
     default."""
     dice = _Dice(f"{skill} {number}")
-    kind, says_q = dice.pick(range(12)), dice.pick((False, False, True))
+    kind, says_q = dice.pick(range(_KINDS)), dice.pick((False, False, True))
     usual = () if skill == "momentum" else ("signed",) * 10
     rule = dice.pick((*usual, *RULES))
     course_rule = course_rule if skill in RULED_SKILLS else None
     while True:
         problem = _MAKERS[skill](dice, kind, RULES[course_rule or rule])
-        evaluates = skill == "dropout" and kind in (2, 3)
+        evaluates = skill == "dropout" and kind in _EVALUATED_KINDS
         questions = (Question("eval"),) if evaluates else questions_for(skill, problem)
         drill = Drill(skill, number, problem, questions, says_q, course_rule)
         if _is_fair(drill):

@@ -82,6 +82,12 @@ class Problem(NamedTuple):
         }
         return Update(self.setup, start, method.recipe()._replace(**answers))
 
+    def draws_before(self, question: Question) -> int:
+        """Updates read on in one stream, so a later one starts further along it."""
+        if self.start is None:
+            return self.skip
+        return (self.start.number - 1 + question.update) * self.n
+
     def solve(
         self, question: Question, method: Method = RIGHT, known: Known | None = None
     ) -> Values:

@@ -34,6 +34,9 @@ _PATIENCE = 3.0  # seconds to wait for another copy of the app
 
 
 def _connect(where: Path | str) -> sqlite3.Connection:
+    # SQLite takes a file of one byte for an empty one, and would write over it.
+    if isinstance(where, Path) and where.is_file() and where.stat().st_size == 1:
+        raise sqlite3.DatabaseError("file is not a database")
     connection = sqlite3.connect(where, timeout=_PATIENCE, isolation_level=None)
     try:
         if _version(connection) == 0:
@@ -45,7 +48,10 @@ def _connect(where: Path | str) -> sqlite3.Connection:
                     for statement in _SCHEMA:
                         connection.execute(statement)
         if _version(connection) != SCHEMA_VERSION:
-            raise sqlite3.DatabaseError("a newer tui-dropout wrote it")
+            raise sqlite3.DatabaseError("a newer tui-dropout, or another program, wrote it")
+        # Damage in a page that an insert does not read would otherwise be written around.
+        if connection.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+            raise sqlite3.DatabaseError("it is damaged")
     except sqlite3.Error:
         connection.close()
         raise
@@ -63,6 +69,8 @@ class Store:
         self._path, self._clock = path, clock
         self._connection: sqlite3.Connection | None = None
         self._troubles: list[str] = []
+        self._unusable: str | None = None  # why the file was given up
+        self._unsaved: list[tuple[object, ...]] = []  # held up by another program's lock
 
     def _open(self) -> sqlite3.Connection:
         if self._connection is None:
@@ -78,13 +86,17 @@ class Store:
             if self._path is None:
                 raise
             if getattr(error, "sqlite_errorname", "") == "SQLITE_BUSY":
-                self._troubles.append("another program holds the progress file; try again")
+                self._troubles.append(
+                    f"another program is holding {named(self._path)}; close it, and progress "
+                    "will be saved with your next answer"
+                )
                 return otherwise
-            self._troubles.append(
-                f"progress is not being saved: {named(self._path)} cannot be used "
-                f"({getattr(error, 'strerror', None) or error}). It is left as it is; mend it, move "
-                "it away, or set TUI_DROPOUT_HOME to another folder"
+            cause = getattr(error, "strerror", None) or error
+            self._unusable = (
+                f"{named(self._path)} cannot be used ({cause}). It is left as it is; mend it, "
+                "move it away, or set TUI_DROPOUT_HOME to another folder"
             )
+            self._troubles.append(f"progress is not being saved: {self._unusable}")
             self.close()
             self._path = None
             return work(self._open())
@@ -99,14 +111,26 @@ class Store:
         return troubles
 
     def add(self, attempt: Attempt) -> None:
-        row = (self._clock(), *attempt)
+        self._unsaved.append((self._clock(), *attempt))
+        self._using(self._save, None)
+
+    def _save(self, connection: sqlite3.Connection) -> None:
         insert = "INSERT INTO attempt VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)"
-        self._using(lambda connection: connection.execute(insert, row), None)
+        while self._unsaved:
+            connection.execute(insert, self._unsaved[0])
+            del self._unsaved[0]
 
     def erase(self) -> None:
-        self._using(lambda connection: connection.execute("DELETE FROM attempt"), None)
-        if troubles := self.take_troubles():
-            raise Refusal(f"nothing was erased, because {troubles[0]}")
+        def delete(connection: sqlite3.Connection) -> bool:
+            if self._unusable is None:
+                connection.execute("DELETE FROM attempt")
+                self._unsaved.clear()
+            return self._unusable is None
+
+        if not self._using(delete, False):
+            self.take_troubles()
+            cause = self._unusable or "another program is holding the file; close it and try again"
+            raise Refusal(f"nothing was erased: {cause}")
 
     def progress(self) -> Progress:
         return self._using(self._summary, Progress())

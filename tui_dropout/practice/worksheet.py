@@ -1,5 +1,6 @@
 """Drills as a sheet of questions, and apart from it a worked key."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -31,10 +32,9 @@ def questions(drills: Sequence[Drill]) -> Document:
         prose("To be graded a step at a time, type a question's PRACTICE line into tui-dropout."),
     ]
     for position, drill in enumerate(drills, 1):
-        wanted = listed([wording.asked(drill, question) for question in drill.questions])
         document += [
             *_opening(position, drill),
-            Line("result", f"Find {wanted}."),
+            Line("result", wording.all_asked(drill)),
             Line("code", drill.command),
             Line("space", "\n" * (2 + len(drill.questions))),
         ]
@@ -81,7 +81,9 @@ def write_worksheet(
             (key_file, key_path, "Dropout and momentum: key", key(drills)),
         ):
             file.write(WRITERS[path.suffix.lower()](title, document).encode())
+            # A full disk must show here, before either file has taken its name.
             file.flush()
+            os.fsync(file.fileno())
     return (
         f"wrote {counted(count, 'question')} to {files.named(sheet_path)}, and the key to "
         f"{files.named(key_path)}"

@@ -1,0 +1,116 @@
+from pathlib import Path
+
+import pytest
+
+from tests.practice.student import advanced, typed
+from tests.support import notes, objects
+from tui_dropout.practice.mistakes import CATALOGUE
+from tui_dropout.text.refusal import Refusal
+
+STATES = [10]
+for _ in range(12):
+    STATES.append(advanced(STATES[-1]))
+
+
+def rand(states):
+    return "RAND " + typed([(state >> 8) / 2**24 for state in states], ".4f")
+
+
+LESSON = "EXAMPLE lesson\nDIAGNOSE "
+# a′ = [2, 0], o = 0.7, g = [−0.6, 0], v = [0.15, −0.09], w = [0.35, 0.21]
+UPDATE = "EXAMPLE drill\nBIAS 0.3\nDIAGNOSE UPDATE "
+CASES = [
+    ("draw-before-advance", LESSON + rand(STATES[:4]), "seed 10"),
+    ("skipped-draw", LESSON + rand(STATES[2:6]), "Element 1 takes draw 1"),
+    ("skipped-draw", LESSON + rand(STATES[1:3] + STATES[4:6]), "Element 3 takes draw 3"),
+    ("restarted-generator", LESSON + rand(STATES[1:3] * 2), "Element 3 takes draw 3"),
+    ("continued-generator", LESSON + rand(STATES[5:9]), "earlier command"),
+    ("no-shift", LESSON + "RAND " + typed([s / 2**24 for s in STATES[1:5]], ".4f"), "state >> 8"),
+    ("signed-overflow", LESSON + "RAND 0.2399 0.1856 -0.3334 0.0380", "never negative"),
+    ("drop-when-greater", LESSON + "MASK 0 1 0 1", "above p = 0.2"),
+    ("drop-when-equal", "DRAWS 0.3 0.9 0.1\nP 0.3\nDIAGNOSE MASK 0 1 0", "equals p = 0.3"),
+    ("p-q-swapped", "DRAWS 0.5 0.9 0.1\nP 0.3\nDIAGNOSE MASK 0 1 0", "q = 0.7"),
+    ("p-q-swapped", "DRAWS 0.5 0.9 0.1\nP 0.3\nDIAGNOSE MASK 1 0 1", "kept the draws below q"),
+    ("scale-by-1/p", LESSON + "TRAIN 20 0 10 0", "p = 0.2; kept values are divided by 1 − p = 0.8"),
+    ("no-scaling", LESSON + "TRAIN 4 0 2 0", "unscaled"),
+    ("no-scaling", "INPUT 4\nP 0.2\nSCALING classic\nDIAGNOSE EVAL 4", "multiplies by 1 − p = 0.8"),
+    ("multiply-by-q", LESSON + "TRAIN 3.2 0 1.6 0", "q = 0.8"),
+    ("eval-drops", LESSON + "EVAL 5 0 2.5 0", "Only training"),
+    ("eval-scales", LESSON + "EVAL 3.2 6.4 1.6 4.8", "multiplied by 1 − p = 0.8"),
+    ("eval-scales", LESSON + "EVAL 5 10 2.5 7.5", "divided by 1 − p = 0.8"),
+    ("divide-by-zero", "INPUT 1 2\nP 1\nDIAGNOSE TRAIN [nan, -inf]", "1 − p = 0"),
+    ("forgot-bias", UPDATE + "0.41 0.21", "b = 0.3"),
+    ("error-sign", UPDATE + "0.23 0.21", "0.7 − 1"),
+    ("undropped-gradient", UPDATE + "0.32 0.27", "input, 1, for element 1"),
+    ("doubled-gradient", UPDATE + "0.41 0.21", None),
+    ("forgot-momentum", UPDATE + "0.26 0.3", "old v is 0.1 for weight 1"),
+    ("velocity-sign", UPDATE + "0.23 0.21", None),
+    ("other-rule", UPDATE + "0.251 0.309", "That is the pytorch rule"),
+    ("other-rule", UPDATE + "0.395 0.219", "That is the nesterov rule"),
+    ("frozen-dropped-weight", UPDATE + "0.35 0.3", "left weight 2 at 0.3"),
+    ("frozen-dropped-weight", UPDATE + "0.35 0.2", "weight 2's velocity at −0.1"),
+    ("subtracted-velocity", UPDATE + "0.05 0.39", "wrong way"),
+    ("old-velocity", UPDATE + "0.3 0.2", "old velocity, 0.1 for weight 1"),
+    ("lr-twice", UPDATE + "0.215 0.291", "η = 0.1"),
+]
+
+
+@pytest.mark.parametrize(("name", "script", "words"), CASES)
+def test_each_mistake_is_named(name, script, words):
+    """Without `words`, a likelier mistake gives the same numbers."""
+    reply = objects(script)[-1]
+    assert reply["correct"] is False and name in reply["mistakes"]
+    assert name in reply["text"]
+    if words:
+        assert reply["mistakes"][0] == name and words in reply["text"]
+
+
+def test_the_cases_cover_the_catalogue():
+    assert {name for name, _, _ in CASES} == {mistake.name for mistake in CATALOGUE}
+
+
+@pytest.mark.parametrize("command", ["TRAIN", "EVAL", "MASK", "RAND", "UPDATE"])
+def test_a_command_s_own_answer_is_right(command):
+    values = objects(f"EXAMPLE lesson\n{command}")[0]["values"]
+    reply = objects(f"{LESSON}{command} {values}")[0]
+    assert reply["correct"] is True and reply["mistakes"] == []
+
+
+def test_with_no_match_nothing_is_guessed():
+    reply = objects(LESSON + "TRAIN 5 0 2.7 0")[0]
+    assert reply["mistakes"] == [] and "Element 3 is off" in reply["text"]
+
+
+def test_nothing_is_said_to_be_dropped_where_nothing_was():
+    assert objects("INPUT 4 8\nP 0.2\nMASK 1 1\nDIAGNOSE EVAL 5 10")[0]["mistakes"] == [
+        "eval-scales"
+    ]
+
+
+def test_p_and_q_cannot_be_swapped_at_one_half():
+    assert objects("DRAWS 0.1 0.9\nDIAGNOSE MASK 1 0")[0]["mistakes"] == ["drop-when-greater"]
+
+
+def test_reusing_the_first_mask_is_a_restart():
+    run = "INPUT 4 8 2 6\nP 0.2\nSEED 10\nLR 0.01\nUPDATE\n"
+    weights = objects(run + "MASK 1 0 1 0\nUPDATE")[-1]["values"]
+    reply = objects(f"{run}DIAGNOSE UPDATE {weights}")[-1]
+    assert "restarted-generator" in reply["mistakes"] and "update 2" in reply["text"]
+
+
+@pytest.mark.parametrize("result", ["TRAIN nan 3", "TRAIN nan", "EVAL nan 2", "MASK nan nan"])
+def test_nan_that_no_mistake_explains_is_refused(result):
+    with pytest.raises(Refusal):
+        objects(f"INPUT 1 2\nP 1\nDIAGNOSE {result}")
+
+
+def test_evaluation_needs_no_usable_mask():
+    assert objects("INPUT 1 2\nMASK 1\nDIAGNOSE EVAL 1 2")[0]["correct"]
+
+
+def test_a_long_result_comes_from_a_file():
+    setup = "INPUT RANGE 5000\nP 0.2\n"
+    values = [4 * x for x in objects(setup + "TRAIN")[0]["values"]]
+    Path("mine.txt").write_text(typed(values, ".4f"))
+    assert objects(setup + "DIAGNOSE TRAIN @mine.txt")[0]["mistakes"] == ["scale-by-1/p"]
+    assert "5,000" in notes(setup + "DIAGNOSE TRAIN @mine.txt")[0]

@@ -1,0 +1,117 @@
+import html
+import os
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.practice import student
+from tests.support import cli, objects
+from tui_dropout.explain.markup import latex
+from tui_dropout.practice.drill import SKILLS
+from tui_dropout.practice.worksheet import write_worksheet
+from tui_dropout.text.refusal import Refusal
+
+
+def write(sheet="sheet.html", key=None, skills=(), count=24, seed=5, rule=None, force=False):
+    write_worksheet(skills, count, seed, rule, Path(sheet), key and Path(key), force)
+
+
+def sections(name):
+    """Each question of an HTML file, as its lines."""
+    found = re.findall(r"<section>(.*?)</section>", Path(name).read_text("utf-8"), re.S)
+    texts = (html.unescape(re.sub("<.*?>", "", section)) for section in found)
+    return [[line.strip() for line in text.splitlines() if line.strip()] for text in texts]
+
+
+def test_each_practice_line_replays_its_question_and_nothing_more_is_shown():
+    write()
+    sheet = sections("sheet.html")
+    assert [lines[-1].split()[1] for lines in sheet] == list(SKILLS) * 3
+    for _, *givens, task, command in sheet:
+        replayed = objects(command)[0]["question"].splitlines()[:-1]
+        assert givens == [line.strip() for line in replayed]
+        assert task.startswith("Find") and not re.search(r"\d", task)
+
+
+def test_the_key_agrees_with_the_sheet():
+    write()
+    for asked, worked in zip(sections("sheet.html"), sections("sheet-key.html"), strict=True):
+        assert (asked[0], asked[-1]) == (worked[0], worked[-1])
+        steps = student.steps(asked[-1].split()[1], "\n".join(asked))
+        parts = re.split(r"\nThe .*", "\n".join(["", *worked[len(asked) - 2 : -1]]))[1:]
+        for (truth, _), part in zip(steps, parts, strict=True):
+            ends = re.findall(rf"[=≈] (\[.*\]|{student.NUMBER})$", part.replace("−", "-"), re.M)
+            shown = re.findall(student.NUMBER, " ".join(ends))[-len(truth) :]
+            assert list(map(float, shown)) == pytest.approx(list(map(float, truth)), abs=5e-5)
+
+
+def test_the_command_writes_both_files_for_one_rule():
+    result = cli("worksheet", "momentum", "mixed", "--count", 6, "--seed", 1, "--rule", "ema",
+                 "-o", "q.html", "--key", "a.md")  # fmt: skip
+    assert result.returncode == 0 and "6 questions" in result.stdout
+    for lines in sections("q.html"):
+        assert "ema rule" in objects(lines[-1])[0]["question"] and "ema rule" in "".join(lines)
+    assert Path("a.md").read_text("utf-8").count("ema rule") == 6
+
+
+def test_the_seed_picks_the_sheet():
+    for name, seed in (("a.md", 1), ("b.md", 1), ("c.md", 2)):
+        write(name, seed=seed, count=8)
+    assert Path("a.md").read_bytes() == Path("b.md").read_bytes() != Path("c.md").read_bytes()
+
+
+@pytest.mark.parametrize("existing", ["q.md", "q-key.md"])
+def test_nothing_is_replaced_without_force(existing):
+    Path(existing).write_text("mine")
+    result = cli("worksheet", "-o", "q.md")
+    assert result.returncode == 2 and "--force" in result.stderr
+    assert list(Path().iterdir()) == [Path(existing)] and Path(existing).read_text() == "mine"
+    write("q.md", count=1, force=True)
+    assert "PRACTICE" in Path(existing).read_text("utf-8")
+
+
+@pytest.mark.parametrize("key", ["missing/key.md", "key.pdf", "q.md"])
+def test_a_key_that_cannot_be_written_leaves_no_sheet(key):
+    with pytest.raises(Refusal):
+        write("q.md", key)
+    assert not any(Path().iterdir())
+
+
+@pytest.mark.parametrize("failing", [1, 2])
+def test_a_full_disk_leaves_neither_file(failing, monkeypatch):
+    calls = []
+
+    def fsync(descriptor):
+        calls.append(descriptor)
+        if len(calls) == failing:
+            raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", fsync)
+    with pytest.raises(Refusal, match="no space"):
+        write(count=1)
+    assert not any(Path().iterdir())
+
+
+def test_html_fetches_nothing():
+    write(count=8)
+    assert not re.search(r"https?:|src=|href=|url\(", Path("sheet.html").read_text("utf-8"))
+
+
+def test_markdown_maths_is_plain_latex():
+    write("sheet.md")
+    spans = re.findall(r"\$(.+?)\$", Path("sheet-key.md").read_text("utf-8"))
+    assert len(spans) > 200
+    assert all(span.isascii() and span.count("{") == span.count("}") for span in spans)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("v ← βv − ηg", r"v \leftarrow \beta v - \eta g"),
+        ("a′₁₂ = 2²⁴", "a'_{12} = 2^{24}"),
+        ("input x = [1e−7, 2]", r"\text{input }x = [1\times 10^{-7},\ 2]"),
+    ],
+)
+def test_latex(text, expected):
+    assert latex(text) == expected
