@@ -1,6 +1,7 @@
 """The command line. Each subcommand imports what it needs only when it is called."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -87,6 +88,7 @@ def _open(parser: _Parser, words: Sequence[str]) -> int:
     if options.json or not (sys.stdin and sys.stdin.isatty()):
         return _batch(options)
     _require_terminal("the app", "tui-dropout run")
+    gc.disable()  # until the first frame: importing makes many objects and no garbage
     from tui_dropout.ui.launch import simulate
 
     return simulate(options.script, options.force)

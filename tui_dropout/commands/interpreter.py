@@ -32,18 +32,19 @@ class Unconfirmed(Refusal):
 
 
 class Interpreter:
-    """`overwrite` lets files be replaced. With no `store`, progress lasts as long as this does."""
+    """`overwrite` lets files be replaced. With no `progress_file`, attempts stay in memory."""
 
     def __init__(
         self,
         state: State | None = None,
         overwrite: bool = False,
-        store: "Store | None" = None,
+        progress_file: Path | None = None,
         depth: int = 0,
     ) -> None:
         self.state = state or State()
         self.overwrite = overwrite
-        self._store, self._depth = store, depth
+        self._progress_file, self._depth = progress_file, depth
+        self._store: Store | None = None
         self._history = History()
 
     @property
@@ -51,7 +52,7 @@ class Interpreter:
         if self._store is None:
             from tui_dropout.practice.store import Store
 
-            self._store = Store(None)
+            self._store = Store(self._progress_file)
         return self._store
 
     def perform(self, text: str, confirmed: bool = False) -> Iterator[Reply | float]:
@@ -104,6 +105,9 @@ class Interpreter:
                 self.store.erase()
                 return outcome, "progress erased"
         return outcome._replace(notes=(*outcome.notes, *self.store.take_troubles())), ""
+
+    def load(self, path: Path) -> Iterator[Reply | float]:
+        self.state = yield from self._load(path)
 
     def _load(self, path: Path) -> Generator[Reply | float, None, State]:
         """A file runs apart, with no history, no stored progress and nobody to confirm."""

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
+from tui_dropout.core.neuron import Update
 from tui_dropout.core.run import Run
 from tui_dropout.core.setup import Setup
 
@@ -23,3 +24,16 @@ class State(NamedTuple):
         """The drill, while it waits for an answer."""
         drill = self.drill
         return drill if drill and not drill.done and not drill.parked else None
+
+    @property
+    def masked_update(self) -> Update | None:
+        """The update whose mask is the one on show: the latest, until a setting changes."""
+        update = self.run.update
+        return update if update and update.setup is self.setup and self.setup.uses_neuron else None
+
+    def seen_from(self, view: str) -> "State":
+        """Away from its screen a drill waits, unless it is about what the panels show."""
+        drill, is_away = self.drill, view != "practice"
+        if drill is None or drill.is_current or drill.parked == is_away:
+            return self
+        return self._replace(drill=drill._replace(parked=is_away))

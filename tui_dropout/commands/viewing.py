@@ -32,11 +32,7 @@ def _asks(name: str) -> Callable[[State, Any], Outcome]:
 
 
 def _view(state: State, view: str) -> Outcome:
-    """Away from its screen a drill waits, unless it is about what the panels show."""
-    drill = state.drill
-    if drill and not drill.is_current:
-        state = state._replace(drill=drill._replace(parked=view != "practice"))
-    return Outcome(state, effect=Request("VIEW", view))
+    return Outcome(state.seen_from(view), effect=Request("VIEW", view))
 
 
 def _read_zoom(text: str) -> str:

@@ -1,0 +1,156 @@
+"""The real app on a virtual clock, as a stream of frames. Time passes only when nothing is left
+to do, so a script gives the same frames on any machine, as fast as they can be drawn."""
+
+import asyncio
+import re
+import selectors
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from tui_dropout.picture.formats import SUFFIXES, write_picture
+from tui_dropout.picture.frame import Frame, Shot
+from tui_dropout.text import files
+from tui_dropout.text.formatting import listed
+from tui_dropout.text.quoting import quoted
+from tui_dropout.text.refusal import Refusal
+from tui_dropout.ui.app import DropoutApp
+from tui_dropout.ui.capture import frame_of
+from tui_dropout.ui.demo_script import Cue, read_demo
+from tui_dropout.ui.player import Player
+from tui_dropout.ui.session import Session
+
+SMALLEST, LARGEST = (20, 6), (300, 100)
+_TEXTUAL_CLOCKS = {
+    "textual._time": "get_time",
+    "textual.app": "perf_counter",
+    "textual.command": "monotonic",
+    "textual.message_pump": "perf_counter",
+    "textual.widget": "monotonic",
+    "textual.worker": "monotonic",
+}
+
+
+def read_size(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"([0-9]{1,4}) ?[x×X] ?([0-9]{1,4})", text.strip())
+    size = (int(match[1]), int(match[2])) if match else (0, 0)
+    if not all(low <= n <= high for low, n, high in zip(SMALLEST, size, LARGEST, strict=True)):
+        raise Refusal(
+            f"{quoted(text)} is not a size from {SMALLEST[0]}x{SMALLEST[1]} to "
+            f"{LARGEST[0]}x{LARGEST[1]}; type columns and rows, as in 100x30"
+        )
+    return size
+
+
+class _SkippingSelector(selectors.SelectSelector):
+    now = 0.0
+
+    def select(self, timeout: float | None = None) -> list[tuple[selectors.SelectorKey, int]]:
+        self.now += timeout or 0
+        return []
+
+
+class _VirtualLoop(asyncio.SelectorEventLoop):
+    def __init__(self) -> None:
+        self._skipper = _SkippingSelector()
+        super().__init__(self._skipper)
+
+    def time(self) -> float:
+        return self._skipper.now
+
+
+def _bind_clocks(stack: ExitStack, clock: Callable[[], float]) -> None:
+    for name, attribute in _TEXTUAL_CLOCKS.items():
+        module = import_module(name)
+        stack.callback(setattr, module, attribute, getattr(module, attribute))
+        setattr(module, attribute, clock)
+
+
+def _paintings(app: DropoutApp, size: tuple[int, int]) -> Iterator[tuple[Frame | None, float]]:
+    """Each frame as it is painted, with its time; at the end, the time alone. The loop stops at
+    each, so that frames are written one by one and never pile up."""
+    with ExitStack() as stack:
+        runner = stack.enter_context(asyncio.Runner(loop_factory=_VirtualLoop))
+        loop = runner.get_loop()
+        _bind_clocks(stack, loop.time)
+        painted: dict[float, Frame] = {}
+
+        def on_painted() -> None:
+            if app.is_running and app.screen_stack and app.return_code is None:
+                painted[loop.time()] = frame_of(app)
+                loop.stop()
+
+        app.on_painted = on_painted
+        task: asyncio.Task[Any] = loop.create_task(app.run_async(headless=True, size=size))
+        task.add_done_callback(lambda _: loop.stop())
+        try:
+            while not task.done():
+                loop.run_forever()
+                yield from ((frame, time) for time, frame in painted.items())
+                painted.clear()
+        finally:
+            app.on_painted = None
+            if not task.done():
+                app.exit()
+                loop.run_until_complete(task)
+        task.result()
+        yield None, loop.time()
+
+
+def shots(
+    cues: list[Cue],
+    size: tuple[int, int],
+    session: Session,
+    watcher: Callable[[float], None] = lambda share: None,
+) -> Iterator[Shot]:
+    player = Player(cues, watcher)
+    app = DropoutApp(session, player)
+    held: tuple[Frame, float] | None = None
+    with closing(_paintings(app, size)) as paintings:  # type: ignore[type-var]
+        for frame, time in paintings:
+            if held and frame != held[0] and time > held[1]:
+                yield held[0], time - held[1]
+                held = None
+            if frame:
+                held = (frame, held[1] if held else time)
+    if player.fault or app.faults:
+        raise player.fault or Refusal(f"the app failed while recording: {app.faults[0]!r}")
+
+
+def _show_progress(share: float) -> None:
+    if sys.__stderr__ and sys.__stderr__.isatty():
+        print(
+            f"\rrecording {share:4.0%}" if share < 1 else "\r\x1b[K",
+            end="",
+            file=sys.__stderr__,
+            flush=True,
+        )
+
+
+def record(script: Path, output: Path, size: tuple[int, int], theme: str, overwrite: bool) -> str:
+    """Returns what to tell the user."""
+    suffix = output.suffix.lower()
+    if suffix not in SUFFIXES:
+        raise Refusal(f"{files.named(output)} must end in {listed(list(SUFFIXES), 'or')}")
+    files.check_writable(output, overwrite)
+    cues = read_demo(script, overwrite)
+    session, seconds = Session(None, overwrite, theme), 0.0
+
+    def timed() -> Iterator[Shot]:
+        nonlocal seconds
+        for shot in shots(cues, size, session, _show_progress):
+            seconds += shot[1]
+            yield shot
+
+    try:
+        with files.whole_file(output, overwrite) as file, closing(timed()) as stream:  # type: ignore[type-var]
+            write_picture(suffix, stream, file)
+            if session.tape:
+                session.stop_recording()
+    finally:
+        _show_progress(1)
+    kilobytes = output.stat().st_size / 1000
+    return f"wrote {files.named(output)}: {seconds:.1f} s, {size[0]}x{size[1]}, {kilobytes:,.0f} kB"

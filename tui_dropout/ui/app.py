@@ -1,0 +1,233 @@
+"""The Textual app: events go to the controls, and the session's rows go to the panes."""
+
+import asyncio
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
+
+from textual import events
+from textual.app import App, ComposeResult
+from textual.geometry import Region
+from textual.timer import Timer
+
+from tui_dropout.ui import painting
+from tui_dropout.ui.controls import Controls
+from tui_dropout.ui.pane import Pane, place
+from tui_dropout.ui.session import Session
+from tui_dropout.ui.theme import COLOURS, PLAIN, textual_theme
+
+if TYPE_CHECKING:
+    from tui_dropout.ui.charts import Chart
+    from tui_dropout.ui.plot import Plot
+
+_WORK_SLICE = 0.012  # seconds of work between looks at the keyboard
+_TICK_SECONDS = {"draws": 0.45, "stages": 0.8, "lab": 0.1}
+
+
+class Pilot(Protocol):
+    """A demo player: it drives the app, and gets the live keys until it lets go."""
+
+    async def perform(self, app: "DropoutApp") -> None: ...
+    def takes(self, key: str) -> bool: ...
+
+
+class DropoutApp(App[None], inherit_bindings=False):
+    TITLE = "tui-dropout"
+    ENABLE_COMMAND_PALETTE = False  # ctrl+p goes through the key table like any other key
+    AUTO_FOCUS = None
+    CSS = "Screen { overflow: hidden hidden; }"
+
+    def __init__(self, session: Session, pilot: Pilot | None = None, colour: bool = True) -> None:
+        super().__init__(ansi_color=not colour)
+        self.session, self.pilot, self._has_colour = session, pilot, colour
+        self.controls = Controls(session, self._open_palette)
+        self.faults: list[Exception] = []  # bugs, which the user is spared
+        self.on_painted: Callable[[], None] | None = None
+        session.take_screenshot = self._take_screenshot
+        self._panes = {name: Pane() for name in painting.PANES}
+        self._plots: list[Plot] = []
+        self._is_draining = False
+        self._ticker: tuple[str, Timer] | None = None
+        self._asked_at = float("inf")  # when the question now open was put on screen
+        for name in COLOURS:
+            self.register_theme(textual_theme(name))
+        self._follow_theme()
+        self.animation_level = "none"
+
+    def compose(self) -> ComposeResult:
+        self.catch_up()
+        return iter(self._panes.values())
+
+    def on_ready(self) -> None:
+        self.session.clock = asyncio.get_running_loop().time
+        if self.pilot:
+            self.run_worker(self.pilot.perform(self))
+
+    def on_resize(self) -> None:
+        self.catch_up()
+
+    def post_display_hook(self) -> None:
+        if self.session.question is None:
+            self._asked_at = float("inf")
+        elif self._asked_at == float("inf"):
+            self._asked_at = events.Event().time
+        if self.on_painted:
+            self.on_painted()
+
+    # Input. It is all handled here, in order: passed from widget to widget, a key typed just after
+    # Tab could reach the panel that had the focus before.
+
+    async def on_event(self, event: events.Event) -> None:
+        if not isinstance(event, events.InputEvent | events.Paste) or event.is_forwarded:
+            await super().on_event(event)
+        elif isinstance(event, events.Key):
+            key = event.character if event.is_printable and event.character else event.key
+            if key == "ctrl+q" or not (self.pilot and self.pilot.takes(key)):
+                # A y that came before its question was shown is from a paste, not from a person.
+                is_early = self.session.question is not None and event.time < self._asked_at
+                await self.press(key, live=not is_early, event=event)
+        elif self.pilot and self.pilot.takes(""):
+            pass
+        elif len(self.screen_stack) > 1:
+            await super().on_event(event)
+        elif isinstance(event, events.Paste):
+            with self._acting():
+                self.controls.paste(event.text)
+        elif isinstance(event, events.MouseDown | events.MouseScrollUp | events.MouseScrollDown):
+            with self._acting():
+                self._point(event)
+
+    async def press(self, key: str, live: bool, event: events.Key | None = None) -> None:
+        if len(self.screen_stack) > 1 and key != "ctrl+q":
+            event = event or events.Key(key, key if len(key) == 1 else None)
+            await super().on_event(events.Key("escape", None) if key == "ctrl+c" else event)
+            return
+        self.controls.live, is_typing = live, False
+        with self._guarded():
+            is_typing = self.controls.press(key)
+        if is_typing:
+            self.repaint(painting.TYPING_PANES)
+        else:
+            self.catch_up()
+
+    def _point(self, event: events.MouseEvent) -> None:
+        x, y = event.screen_offset
+        for name, region in self.controls.places.items():
+            if not region.contains(x, y):
+                continue
+            if not isinstance(event, events.MouseDown):
+                self.controls.scroll(1 if isinstance(event, events.MouseScrollDown) else -1, name)
+                return
+            found = self._panes[name].span_at(x - region.x, y - region.y)
+            self.controls.click(name, *(found or (None, 0)))
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        """A bug costs one action, not the session: a state is only ever replaced whole."""
+        try:
+            yield
+        except Exception as error:
+            if len(self.faults) < 100:
+                self.faults.append(error)
+            self.session.stop()
+            self.session.view.playing = None
+            self.session.say("wrong", f"tui-dropout has a bug ({error!r}); SAVE keeps your work")
+
+    @contextmanager
+    def _acting(self) -> Iterator[None]:
+        self.controls.live = True
+        with self._guarded():
+            yield
+        self.catch_up()
+
+    # Work
+
+    def catch_up(self) -> None:
+        """Do what is waiting, for one slice of time, and show the result."""
+        session, loop = self.session, asyncio.get_running_loop()
+        deadline = loop.time() + _WORK_SLICE
+        with self._guarded():
+            while session.is_busy and not session.is_over and loop.time() < deadline:
+                session.advance()
+        if session.is_over:
+            self.exit()
+            return
+        if session.is_busy and not self._is_draining:
+            self._is_draining = True
+            self.run_worker(self._drain())
+        self._follow_playing()
+        self._follow_theme()
+        self.repaint()
+
+    async def _drain(self) -> None:
+        while self.session.is_busy and not self.session.is_over:
+            await asyncio.sleep(0.002)
+            self.catch_up()
+        self._is_draining = False
+
+    def _follow_playing(self) -> None:
+        playing = self.session.view.playing
+        if self._ticker and self._ticker[0] != playing:
+            self._ticker[1].stop()
+            self._ticker = None
+        if playing and not self._ticker:
+            self._ticker = (playing, self.set_interval(_TICK_SECONDS[playing], self._tick))
+
+    def _tick(self) -> None:
+        with self._guarded():
+            self.controls.tick()
+        self.catch_up()
+
+    # Output
+
+    def _follow_theme(self) -> None:
+        self.theme = self.session.view.theme if self._has_colour else "ansi-dark"
+
+    def repaint(self, only: Iterable[str] | None = None) -> None:
+        theme = self.session.view.theme if self._has_colour else PLAIN
+        with self._guarded():
+            if only is None:
+                self.controls.places = painting.places_for(self.session, *self.size)
+                for name, pane in self._panes.items():
+                    place(pane, self.controls.places.get(name))
+            places, key_places = self.controls.places, self.controls.key_places()
+            plots = []
+            for name in places if only is None else places.keys() & only:
+                rows, more = painting.paint(self.session, name, places[name], key_places)
+                self._panes[name].show(rows, *places[name].size, theme)
+                plots += more or []
+            if only is None and (plots or self._plots):
+                self._show_plots(plots, theme)
+
+    def _show_plots(self, plots: "list[tuple[Region, Chart]]", theme: str) -> None:
+        from tui_dropout.ui.plot import Plot
+
+        if not self._plots:
+            if not self._panes["lab"].is_mounted:
+                self.call_after_refresh(self.repaint)
+                return
+            self._plots = [Plot(), Plot()]
+            self.screen_stack[0].mount_all(self._plots)
+        for position, plot in enumerate(self._plots):
+            region, chart = plots[position] if position < len(plots) else (None, None)
+            place(plot, region)
+            if region and chart:
+                plot.show(chart, *region.size, theme)
+
+    def _open_palette(self) -> None:
+        from tui_dropout.ui.palette import palette
+
+        def choose(line: str, is_whole: bool) -> None:
+            # As live as the key that opened the palette.
+            with self._guarded():
+                self.controls.choose(line, is_whole)
+            self.catch_up()
+
+        self.push_screen(palette(choose))
+
+    def _take_screenshot(self, path: Path, overwrite: bool) -> None:
+        from tui_dropout.ui.capture import save_screenshot
+
+        self.repaint(painting.TYPING_PANES)
+        save_screenshot(self, path, overwrite)

@@ -1,0 +1,69 @@
+"""The command bar's line, with its history, completion and usage hint."""
+
+from tui_dropout.commands import table
+from tui_dropout.commands.parsing import head
+from tui_dropout.ui.editor import Editor
+from tui_dropout.ui.home import Home
+
+_LONGEST_COMPLETED = 80
+
+
+class Bar(Editor):
+    def __init__(self, home: Home | None) -> None:
+        super().__init__()
+        self._home = home
+        self._history: list[str] | None = None
+        self._recalled = 0  # how far back in the history the line is from
+        self._draft = ""
+
+    @property
+    def history(self) -> list[str]:
+        if self._history is None:
+            self._history = self._home.history() if self._home else []
+        return self._history
+
+    def take(self, keep: bool) -> str:
+        """Empty the bar. `keep` also writes the line to the history file."""
+        text, self._recalled = self.text, 0
+        self.set("")
+        if text.strip() and self.history[-1:] != [text]:
+            self.history.append(text)
+            if keep and self._home:
+                self._home.remember(text)
+        return text
+
+    def recall(self, steps: int) -> None:
+        if self._recalled == 0:
+            self._draft = self.text
+        self._recalled = max(0, min(len(self.history), self._recalled + steps))
+        self.set(self.history[-self._recalled] if self._recalled else self._draft)
+
+    def _last_word(self) -> str:
+        return self.text.rpartition(" ")[2]
+
+    def candidates(self) -> list[str]:
+        """The names or words that the last word could grow into."""
+        if not self.text.strip() or len(self.text) > _LONGEST_COMPLETED:
+            return []
+        if " " in self.text.lstrip():
+            command, _ = head(self.text)
+            words = list(command.words) if command else []
+        else:
+            words = [command.name for command in table.commands()]
+        begun = self._last_word().casefold()
+        return [word for word in words if word.casefold().startswith(begun)]
+
+    def completion(self) -> str:
+        """The rest of the likeliest word, in the case that is being typed."""
+        begun, words = self._last_word(), self.candidates()
+        if not begun or not words or begun.casefold() in map(str.casefold, words):
+            return ""
+        rest = words[0][len(begun) :]
+        return rest.upper() if begun.isupper() else rest.lower()
+
+    def complete(self) -> None:
+        words = self.candidates()
+        if words and not self._last_word():
+            self.set(self.text + words[0])
+        elif words:
+            self.set(self.text + self.completion() + " ")

@@ -1,0 +1,51 @@
+"""A demo script, checked whole before any of it is performed."""
+
+from collections import deque
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tui_dropout.commands.interpreter import Interpreter
+from tui_dropout.commands.parsing import ScriptFault, parse, statements
+from tui_dropout.commands.settings import EXAMPLES
+from tui_dropout.commands.state import State
+from tui_dropout.text import files
+from tui_dropout.text.refusal import Refusal
+
+TOUR = Path(__file__).with_name("tour.txt")
+_WRITING = ("SAVE", "SCREENSHOT", "RECORD")
+
+
+class Cue(NamedTuple):
+    line: int
+    text: str
+    name: str
+    argument: Any
+
+
+def read_demo(path: Path, overwrite: bool) -> list[Cue]:
+    """Every line's spelling is checked. Its sense is too, by a rehearsal, up to the first line
+    that only the real thing can play: a KEY, or a LOAD, whose file might write others."""
+    rehearsal: Interpreter | None = Interpreter(State(EXAMPLES["lesson"]))
+    cues: list[Cue] = []
+    written: set[Path] = set()
+    with files.open_text(path) as file:
+        for line, text in statements(files.lines_of(file)):
+            try:
+                command, argument = parse(text)
+                if command.name in _WRITING and argument is not None:
+                    files.check_writable(argument, overwrite)
+                    if argument in written and not overwrite:
+                        raise files.FileExists(argument)
+                    written.add(argument)
+                elif command.name == "LOAD" and argument not in written:
+                    files.require_regular(argument)
+                if command.name in ("KEY", "LOAD"):
+                    rehearsal = None
+                elif rehearsal and command.name != "SAVE":
+                    deque(rehearsal.perform(text), maxlen=0)
+            except Refusal as refusal:
+                raise ScriptFault(line, refusal) from None
+            if command.name == "QUIT":
+                break
+            cues.append(Cue(line, text, command.name, argument))
+    return cues

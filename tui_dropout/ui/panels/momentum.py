@@ -1,0 +1,205 @@
+"""The five stages of an update, the selected weight's move, and the loss so far."""
+
+import math
+
+from tui_dropout.commands import needs
+from tui_dropout.core import neuron
+from tui_dropout.core.neuron import Update
+from tui_dropout.core.run import Run
+from tui_dropout.core.setup import Setup
+from tui_dropout.explain import reasons
+from tui_dropout.explain.document import maths
+from tui_dropout.explain.working import (
+    Working,
+    formula,
+    quantities,
+    stage_name,
+    stage_value,
+    workings,
+)
+from tui_dropout.text.refusal import Refusal
+from tui_dropout.text.worked import about, chain, rough
+from tui_dropout.ui.rows import (
+    Body,
+    Ranked,
+    Row,
+    Span,
+    bar_cell,
+    beside,
+    first_fitting,
+    highlighted,
+    line_rows,
+    most_needed,
+    paragraph,
+    window,
+)
+from tui_dropout.ui.scene import HIDDEN, Scene, sentence
+
+_CHART_WIDTH = 24
+_MOST_ELEMENTS = 6
+
+
+def _working_rows(line: Working, width: int, role: str = "maths") -> list[Row]:
+    """Steps between the substitution and the value go first, where there is no room."""
+    sides = line.sides
+    text = first_fitting(width - 2, str(line), chain(line.name, sides[0], sides[-1]))
+    return [[Span(span.text, role) for span in row] for row in line_rows(maths("  " + text), width)]
+
+
+def _value(update: Update, stage: int, width: int) -> str:
+    return first_fitting(width, *(stage_value(update, stage, most) for most in (8, 4, 3)))
+
+
+def _split(update: Update, j: int, width: int) -> Row:
+    carried, pushed = map(about, update.split_move(j))
+    labels = (("move: ", " old velocity, ", " gradient"), ("", " old v, ", " gradient"))
+    opening, old, new = labels[len(carried + pushed + "".join(labels[0])) + 2 > width]
+    return [
+        Span(f"  {opening}", "dim"),
+        Span(carried, "focus"),
+        Span(old, "dim"),
+        Span(pushed, "right"),
+        Span(new, "dim"),
+    ]
+
+
+def _present(update: Update, stage: int, j: int, width: int) -> Ranked:
+    setup = update.setup
+    name, *singles = quantities(setup, stage)
+    opening = f"{stage} {formula(setup, name)}"
+    value = "" if name in ("output", "loss") else _value(update, stage, width - len(opening) - 3)
+    fits = len(opening) + 3 + len(value) <= width
+    ranked: Ranked = [
+        (0, [[Span(opening, "heading"), Span(f"   {value}" if fits else "", "bold")]])
+    ]
+    is_vector = bool(value)
+    for k in window(j, len(update.weights), _MOST_ELEMENTS) if is_vector else [j]:
+        rows = _working_rows(workings(update, name, [k])[0], width)
+        if is_vector and k == j:
+            rows = [
+                [Span("  "), *highlighted([row[0]._replace(text=row[0].text[2:])])] for row in rows
+            ]
+        ranked.append((0 if k == j else 5, rows))
+    ranked += [(1, _working_rows(workings(update, single)[0], width)) for single in singles]
+    if not fits:
+        ranked.append((2, [[Span(f"  {_value(update, stage, width - 2)}", "bold")]]))
+    if stage == neuron.WEIGHTS:
+        ranked.append((1, [_split(update, j, width)]))
+    return [*ranked, (7, paragraph(f"  {reasons.why(setup, name)}", width, "dim"))]
+
+
+def _past(update: Update, stage: int, j: int, width: int, distance: int) -> Ranked:
+    value = _value(update, stage, width - 2)
+    if len(value) > width - 2:
+        value = first_fitting(
+            width - 2, value.rpartition("   ")[0] or value, value.partition("   ")[0]
+        )
+    line = workings(update, stage_name(update.setup, stage), [j])[0]
+    return [
+        (2 + (distance > 2), [[Span(f"{stage} ", "dim"), Span(value)]]),
+        (6, _working_rows(line, width, "dim")),
+    ]
+
+
+def _ahead(setup: Setup, stage: int, width: int) -> Row:
+    if stage < neuron.first_stage(setup):
+        cause = "the gradient is fixed" if setup.gradient is not None else "there is no neuron"
+        return [Span(f"{stage} skipped: {cause}", "dim")]
+    name = stage_name(setup, stage)
+    plain = formula(setup, name)
+    return [Span(first_fitting(width, f"{stage} {name:<12} {plain}", f"{stage} {plain}"), "dim")]
+
+
+def _stages(scene: Scene, update: Update, width: int, height: int) -> list[Row]:
+    present, j = scene.state.run.stage, scene.element(len(update.weights))
+    ranked: Ranked = []
+    for stage in range(1, neuron.WEIGHTS + 1):
+        if stage == present:
+            ranked += _present(update, stage, j, width)
+        elif neuron.first_stage(update.setup) <= stage < present:
+            ranked += _past(update, stage, j, width, present - stage)
+        else:
+            ranked.append((4, [_ahead(update.setup, stage, width)]))
+    return most_needed(ranked, height)
+
+
+def _before_start(scene: Scene, width: int, height: int) -> list[Row]:
+    setup = scene.setup
+    try:
+        needs.next_start(setup, scene.state.run)
+        advice = paragraph("Enter works the first stage.", width)
+    except Refusal as refusal:
+        advice = paragraph(sentence(refusal), width, "note")
+    ranked: Ranked = []
+    for stage in range(1, neuron.WEIGHTS + 1):
+        ranked.append((1, [_ahead(setup, stage, width)]))
+    cue = paragraph(reasons.update_cue(setup), width, "dim")
+    rule = paragraph(f"The {setup.rule.name} rule: {setup.rule.used_by}.", width, "dim")
+    return most_needed([*ranked, (2, [[]]), (0, advice), (3, [[], *cue, *rule])], height)
+
+
+def _losses(run: Run) -> list[float]:
+    """The present update's loss counts only once its stage is reached."""
+    losses = [loss for number, loss in run.losses if number < run.number]
+    if run.update and run.update.loss is not None and run.stage >= neuron.OUTPUT:
+        losses.append(run.update.loss)
+    return losses
+
+
+def _shares(losses: list[float], width: int) -> list[float]:
+    """A bar for each update, or for the highest of each few."""
+    stride = math.ceil(len(losses) / max(width, 1))
+    peaks = [max(losses[k : k + stride]) / 4 for k in range(0, len(losses), stride)]
+    low, high = min(0, *peaks), max(0, *peaks)
+    return [(peak - low) / (high - low or 1) for peak in peaks]
+
+
+def _curve(losses: list[float], width: int, height: int) -> list[Row]:
+    shares = [max(share, 1 / (8 * height)) for share in _shares(losses, width)]
+    return [
+        [Span("".join(bar_cell(share, level, height) for share in shares), "focus")]
+        for level in range(height - 1, -1, -1)
+    ]
+
+
+def _chart(losses: list[float], last: int, width: int, height: int) -> list[Row]:
+    top = [Span(first_fitting(width, f"loss, at most {rough(max(losses), 3)}", "loss"), "dim")]
+    return [top, *_curve(losses, width, height - 2), [Span(f"updates 1 to {last:,}", "dim")]]
+
+
+def draw(scene: Scene, width: int, height: int) -> Body:
+    run, update = scene.state.run, scene.state.run.update
+    fixed = [Span("gradient fixed", "note")] if scene.setup.gradient is not None else None
+    if scene.is_hidden:
+        return Body("Momentum", paragraph(HIDDEN, width, "dim"))
+    if update is None:
+        return Body(
+            f"Momentum · {scene.setup.rule.name} rule", _before_start(scene, width, height), fixed
+        )
+    title = first_fitting(
+        width,
+        f"Momentum · update {run.number:,} · stage {run.stage} of 5",
+        f"Update {run.number:,} · {run.stage}/5",
+    )
+    losses = _losses(run)
+    if not losses or fixed:
+        return Body(title, _stages(scene, update, width, height), fixed)
+    label = Span(f"loss {about(losses[-1])} ")
+    last = run.number - (run.stage < neuron.OUTPUT)
+    if width >= 56 + _CHART_WIDTH and height >= 5:
+        room = max(width - _CHART_WIDTH, 0) if width < 110 else 76
+        chart = _chart(losses, last, width - room, min(height, 14))
+        return Body(
+            title,
+            beside(_stages(scene, update, room - 2, height), room, chart),
+            [label._replace(text=label.text.strip())],
+        )
+    if height >= 16:
+        rows = _stages(scene, update, width, height - 6)
+        return Body(
+            title,
+            [*rows, [], *_chart(losses, last, width, min(height - len(rows) - 1, 10))],
+            [label._replace(text=label.text.strip())],
+        )
+    foot = [label, *_curve(losses, width - len(label.text) - 2, 1)[0]]
+    return Body(title, _stages(scene, update, width, height), foot)

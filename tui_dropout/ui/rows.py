@@ -1,0 +1,161 @@
+"""Rows of styled text, and the few ways in which panels fit them to their room.
+
+Text in a span is never parsed, so whatever a user typed stays text.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from rich.cells import cell_len, chop_cells, set_cell_size
+
+from tui_dropout.explain.document import Block, Line, flatten
+
+Action = tuple[object, ...]  # the name of a method of `Controls`, then its arguments
+
+_BETWEEN_WORDS = r"(?<![=≈←]) (?![=≈←])"  # p = 0.2 stays together
+_BETWEEN_TERMS = r" [=≈+−] (?![^(]*\))"
+
+
+class Span(NamedTuple):
+    text: str
+    role: str = "text"  # one or more of the theme's roles, with spaces between
+    click: Action | None = None
+
+
+Row = list[Span]
+Ranked = list[tuple[int, Sequence[Row]]]  # groups of rows; the lower the rank, the more needed
+
+
+class Body(NamedTuple):
+    """What a panel shows inside its border, and in it."""
+
+    title: str
+    rows: Sequence[Row]
+    foot: Row | None = None
+
+
+def width_of(row: Iterable[Span]) -> int:
+    return sum([cell_len(span.text) for span in row])
+
+
+def clipped(text: str, width: int) -> str:
+    if len(text) <= 2 * width and cell_len(text) <= width:
+        return text
+    return set_cell_size(text[: 2 * width], width - 1) + "…" if width > 0 else ""
+
+
+def fitted(row: Row, width: int, role: str = "text") -> Row:
+    """Exactly `width` cells: padded in `role`, or cut with an ellipsis."""
+    spare = width - width_of(row)
+    if spare >= 0:
+        return [*row, Span(" " * spare, role)] if spare else row
+    kept: Row = []
+    for span in row:
+        size = cell_len(span.text)
+        if size >= width:
+            return [*kept, span._replace(text=clipped(span.text + "  ", width))]
+        kept.append(span)
+        width -= size
+    return kept
+
+
+def first_fitting(width: int, *options: str) -> str:
+    return next((option for option in options if cell_len(option) <= width), options[-1])
+
+
+def spaced(left: Row, right: Row, width: int, role: str = "text") -> Row:
+    """`right` at the right edge, if there is room for it."""
+    gap = width - width_of(left) - width_of(right)
+    return [*left, Span(" " * gap, role), *right] if gap > 0 else left
+
+
+def beside(left: Sequence[Row], width: int, right: Sequence[Row]) -> list[Row]:
+    return [
+        [*fitted(left[y] if y < len(left) else [], width), *(right[y] if y < len(right) else [])]
+        for y in range(max(len(left), len(right)))
+    ]
+
+
+def highlighted(row: Row) -> Row:
+    return [Span(text, f"{role} selected", click) for text, role, click in row]
+
+
+def wrap(text: str, width: int, hang: int = 0, at: str = _BETWEEN_WORDS) -> list[str]:
+    """Lines broken before `at` where possible. Later lines start `hang` further in."""
+    if cell_len(text) <= width:
+        return [text]
+    indent = " " * min(len(text) - len(text.lstrip()) + hang, width // 3)
+    room = max(width - len(indent), 2)
+    lines = [""]
+    for piece in re.split(f"(?={at})", text):
+        if cell_len(lines[-1] + piece) <= width:
+            lines[-1] += piece
+            continue
+        piece = piece.lstrip()
+        parts = chop_cells(piece, room) if at == " " else wrap(piece, room, at=" ")
+        lines[-1:] = [lines[-1]] * bool(lines[-1].strip()) + [indent + p for p in parts or [""]]
+    return lines
+
+
+def paragraph(text: str, width: int, role: str = "text", hang: int = 0) -> list[Row]:
+    return [[Span(line, role)] for line in wrap(text, width, hang)]
+
+
+def line_rows(line: Line, width: int) -> list[Row]:
+    """An equation breaks at its signs, and a table's row under its last column."""
+    kind, text = line
+    if kind == "maths":
+        return [[Span(part, kind)] for part in wrap(text, width, 2, _BETWEEN_TERMS)]
+    hang = 2 if kind in ("wrong", "given") else 0
+    if kind == "code" and (last_gap := re.search(r"\S  +(?=\S+(?: \S+)*$)", text[:400])):
+        hang = last_gap.end() - (len(text) - len(text.lstrip()))
+    return paragraph(text, width, kind, hang)
+
+
+def document_rows(document: Iterable[Block], width: int) -> list[Row]:
+    return [row for line in flatten(document) for row in line_rows(line, width)]
+
+
+def most_needed(ranked: Ranked, height: int) -> list[Row]:
+    """The groups of lowest rank that fit, in their own order. Rank 0 is shown whatever the room."""
+    chosen = set()
+    for position, (rank, rows) in sorted(enumerate(ranked), key=lambda item: item[1][0]):
+        if rank == 0 or len(rows) <= height:
+            chosen.add(position)
+            height -= len(rows)
+    return [row for position, (_, rows) in enumerate(ranked) if position in chosen for row in rows]
+
+
+def window(selected: int, count: int, size: int) -> range:
+    """The `size` items of `count` to show, with `selected` near the middle."""
+    first = max(0, min(selected - size // 2, count - size))
+    return range(first, min(count, first + size))
+
+
+def bar_cell(share: float, level: int, height: int) -> str:
+    """The part of an upright bar that lies `level` rows up, of `height`."""
+    return " ▁▂▃▄▅▆▇█"[max(0, min(8, round((share * height - level) * 8)))]
+
+
+def boxed(body: Body, width: int, height: int, focused: bool) -> list[Row]:
+    """The focused box is drawn in heavy lines, so that focus shows without colour."""
+    top_left, top_right, low_left, low_right, across, down = "┏┓┗┛━┃" if focused else "╭╮╰╯─│"
+    role = "focus" if focused else "border"
+
+    def edge(left: str, label: Row, right: str) -> Row:
+        if label:
+            label = [Span(" "), *fitted(label, min(width_of(label), width - 4)), Span(" ")]
+        return [
+            Span(left, role),
+            *label,
+            Span(across * (width - 2 - width_of(label)) + right, role),
+        ]
+
+    left, right = Span(down + " ", role), Span(" " + down, role)
+    rows = [*body.rows[: height - 2], *[[]] * (height - 2 - len(body.rows))]
+    return [
+        edge(top_left, [Span(body.title, "focus bold" if focused else "bold")], top_right),
+        *([left, *fitted(row, width - 4), right] for row in rows),
+        edge(low_left, body.foot or [], low_right),
+    ]

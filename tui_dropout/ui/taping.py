@@ -1,0 +1,82 @@
+"""RECORD: what the user does, as a script that replays to the same state."""
+
+from collections.abc import Callable, Iterator
+from itertools import takewhile
+from pathlib import Path
+
+from tui_dropout.commands.rebuilding import rebuilding
+from tui_dropout.commands.settings import EXAMPLES
+from tui_dropout.commands.state import State
+from tui_dropout.text.files import write_whole
+from tui_dropout.text.formatting import exacts
+
+_LONGEST_PAUSE, _SHORTEST_PAUSE = 3.0, 0.5
+# Replayed, these would write files again or end the demo.
+_LEFT_OUT = ("SAVE", "SCREENSHOT", "RECORD", "QUIT", "PAUSE", "KEY")
+
+
+def _reaching(state: State) -> Iterator[str]:
+    """The shortest way to a set-up and its run, since a demo types out every line."""
+    example = next((name for name, setup in EXAMPLES.items() if setup is state.setup), None)
+    if example and state.run.update is None:
+        yield f"EXAMPLE {example}"
+        return
+    lines, defaults = list(rebuilding(state)), set(rebuilding(State())) - {"NEW"}
+    opening = list(takewhile(lambda line: not line.startswith(("UPDATE", "STEP")), lines))
+    yield from (line for line in opening if line not in defaults)
+    yield from lines[len(opening) :]
+
+
+class Tape:
+    def __init__(
+        self, path: Path, overwrite: bool, state: State, view: str, clock: Callable[[], float]
+    ) -> None:
+        self.path, self.overwrite = path, overwrite
+        self._clock, self._time = clock, clock()
+        self._undoable = self._redoable = 0
+        self._lines = list(_reaching(state))
+        if state.drill:
+            self._lines.append(state.drill.command)
+            self._lines += [f"ANSWER {exacts(values * 1.0)}" for values in state.drill.answers]
+        if state.drill or view != "simulate":
+            self._lines.append(f"VIEW {view}")
+
+    def add(self, line: str) -> None:
+        now = self._clock()
+        pause, self._time = min(now - self._time, _LONGEST_PAUSE), now
+        if (
+            line.startswith("GOTO")
+            and self._lines[-1].startswith("GOTO")
+            and pause < _SHORTEST_PAUSE
+        ):
+            self._lines.pop()
+        elif pause >= _SHORTEST_PAUSE:
+            self._lines.append(f"PAUSE {pause:.1f}")
+        self._lines.append(line)
+
+    def note(self, name: str, text: str, before: State, after: State) -> None:
+        """A command that was carried out."""
+        travel = {"UNDO": -1, "REDO": 1}.get(name, 0)
+        if name in _LEFT_OUT or (name == "PROGRESS" and "reset" in text.lower()):
+            return
+        if name == "LOAD" or self._undoable + travel < 0 or self._redoable - travel < 0:
+            # A replay has neither the file nor the history from before the recording.
+            for line in _reaching(after):
+                self.add(line)
+            self._undoable = self._redoable = 0
+            if after.drill and after.drill is not before.drill:
+                self.add(after.drill.command)
+            return
+        if travel:
+            self._undoable, self._redoable = self._undoable + travel, self._redoable - travel
+        elif after.setup is not before.setup or after.run is not before.run:
+            self._undoable, self._redoable = self._undoable + 1, 0
+        # Which drill comes next depends on stored progress, so the drill is named in full.
+        self.add(after.drill.command if name == "PRACTICE" and after.drill else text)
+
+    @property
+    def script(self) -> str:
+        return "\n".join(self._lines) + "\n"
+
+    def save(self) -> None:
+        write_whole(self.path, self.script, self.overwrite)

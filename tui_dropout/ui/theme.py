@@ -1,0 +1,80 @@
+"""What each role looks like: dark, light, and with no colour at all."""
+
+from functools import cache
+from typing import NamedTuple
+
+from rich.style import Style
+from textual.theme import Theme
+
+
+class Colours(NamedTuple):
+    background: str
+    strip: str
+    selected: str
+    text: str
+    dim: str
+    border: str
+    focus: str
+    keep: str
+    drop: str
+    right: str
+    wrong: str
+    note: str
+    maths: str
+
+
+# fmt: off
+COLOURS = {
+    "dark": Colours("#14161c", "#20242e", "#343c52", "#dfe3ec", "#8d96aa", "#454d60",
+                    "#b9a2ff", "#5cb3ff", "#ff9e4a", "#6fd98f", "#ff7d85", "#e8cd6b", "#8adfd4"),
+    "light": Colours("#fbfbf8", "#e9e9e4", "#d9defa", "#1e2430", "#5f6878", "#b4b9c4",
+                     "#6439c9", "#0a62c2", "#b84e00", "#14733a", "#c0262f", "#7d6100", "#0b6660"),
+}
+# fmt: on
+PLAIN = "plain"  # for NO_COLOR
+
+_WITHOUT_COLOUR = {
+    **dict.fromkeys(("bold", "focus", "heading", "result", "wrong", "right", "keep"), "bold"),
+    **dict.fromkeys(("selected", "cursor", "caption"), "reverse"),
+    **dict.fromkeys(("dim", "border"), "dim"),
+    "fault": "bold underline",
+}
+
+
+def _with_colour(colours: Colours) -> dict[str, str]:
+    return colours._asdict() | {
+        "strip": f"on {colours.strip}",
+        "selected": f"on {colours.selected}",
+        "cursor": f"{colours.background} on {colours.text}",
+        "caption": f"bold {colours.background} on {colours.focus}",
+        "fault": f"underline {colours.wrong}",
+        "heading": f"bold {colours.focus}",
+        "given": colours.maths,
+        "result": "bold",
+        "bold": "bold",
+    }
+
+
+@cache
+def style_of(theme: str, roles: str) -> Style:
+    if theme == PLAIN:
+        base, looks = "default on default", _WITHOUT_COLOUR
+    else:
+        colours = COLOURS[theme]
+        base, looks = f"{colours.text} on {colours.background}", _with_colour(colours)
+    return Style.parse(" ".join([base, *(looks.get(role, "") for role in roles.split())]))
+
+
+def textual_theme(name: str) -> Theme:
+    """The same colours for Textual's own widgets: the palette and the plots."""
+    colours = COLOURS[name]
+    return Theme(
+        name,
+        primary=colours.focus,
+        secondary=colours.dim,
+        foreground=colours.text,
+        background=colours.background,
+        surface=colours.strip,
+        panel=colours.strip,
+        dark=name == "dark",
+    )

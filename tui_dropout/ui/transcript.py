@@ -1,0 +1,68 @@
+"""What was typed and what came back, wrapped only as far back as anyone scrolls."""
+
+from collections import deque
+from collections.abc import Iterable
+
+from tui_dropout.explain.document import Line
+from tui_dropout.text.quoting import printable, shortened
+from tui_dropout.ui.rows import Row, Span, clipped, line_rows
+
+_MOST_ENTRIES = 1000
+_MOST_LINES = 5000  # in one entry
+_LONGEST_LINE = 4000
+
+
+class Entry:
+    def __init__(self, typed: str) -> None:
+        self._typed = printable(shortened(typed, 400).replace("\n", " "))
+        self.lines: deque[Line] = deque(maxlen=_MOST_LINES)
+        self.is_reading = True  # false where the panels show all that it says
+        self._rows: list[Row] = []
+        self._width = -1
+
+    def add(self, lines: Iterable[Line]) -> None:
+        for kind, text in lines:
+            self.lines.append(Line(kind, printable(shortened(text, _LONGEST_LINE))))
+        self._width = -1
+
+    def rows(self, width: int) -> list[Row]:
+        if width != self._width:
+            echo = [Span("› ", "focus"), Span(clipped(self._typed, width - 2), "dim")]
+            body = ([Span("  "), *row] for line in self.lines for row in line_rows(line, width - 2))
+            self._rows, self._width = [*([echo] if self._typed else []), *body], width
+        return self._rows
+
+    def body_height(self, width: int) -> int:
+        return len(self.rows(width)) - bool(self._typed)
+
+
+class Transcript:
+    def __init__(self) -> None:
+        self.entries: deque[Entry] = deque(maxlen=_MOST_ENTRIES)
+        self.scroll = 0  # rows up from the end
+        self._fence: Entry | None = None
+
+    def add(self, entry: Entry) -> None:
+        self.entries.append(entry)
+        self.scroll = 0
+
+    def begin(self, typed: str = "") -> Entry:
+        self.add(Entry(typed))
+        return self.entries[-1]
+
+    def fence(self) -> None:
+        """What stands so far is left out of fenced views: it might give an answer away."""
+        self._fence = self.entries[-1] if self.entries else None
+
+    def last_rows(self, width: int, count: int, fenced: bool) -> list[Row]:
+        rows: list[Row] = []
+        for entry in reversed(self.entries):
+            if len(rows) >= count or (fenced and entry is self._fence):
+                break
+            rows[:0] = entry.rows(width)
+        return rows[-count:] if count > 0 else []
+
+    def visible(self, width: int, height: int, fenced: bool) -> list[Row]:
+        rows = self.last_rows(width, height + self.scroll, fenced)
+        self.scroll = max(0, len(rows) - height)
+        return rows[:height]

@@ -1,0 +1,56 @@
+"""How the state is being looked at. None of this can be undone, and none of it changes a number."""
+
+from typing import Any
+
+from tui_dropout.ui.editor import Editor
+
+SIMULATOR_PANELS = ("inputs", "generator", "mask", "momentum")
+FOCUS_ORDER = {
+    "simulate": ("bar", *SIMULATOR_PANELS),
+    "practice": ("bar", "solution", "progress"),
+    "lab": ("bar", "lab"),
+}
+EXPERIMENTS = {
+    "EXPECT": ("p", "seed"),
+    "THINNED": ("p",),
+    "COADAPT": ("p", "seed"),
+    "RACE": ("beta", "lr"),
+}  # each with the settings that it depends on
+LAB_FRAMES = 40
+
+
+class LabView:
+    def __init__(self) -> None:
+        self.name = "EXPECT"
+        self.command = "EXPECT"  # as typed, with its count
+        self.setting = 0
+        self.frame = LAB_FRAMES  # how far the plot has been drawn
+        self.result: Any = None
+        self.trouble = ""
+        self.made_from: tuple[object, object] = (None, None)  # the set-up and the run
+
+
+class View:
+    def __init__(self, theme: str) -> None:
+        self.theme = theme
+        self.name = "simulate"
+        self.focus = "bar"
+        self.zoom: str | None = None  # a panel, "transcript" or "help"
+        self.zoomed_for_answer = False
+        self.latest_panel = "mask"  # the one to show where there is no room for four
+        self.caption = ""
+        self.demo_status = ""
+        self.playing: str | None = None  # "draws", "stages" or "lab"
+
+        self.draw = 1  # the selected draw, which selects the element that takes it
+        self.drawn: int | None = None  # elements drawn so far, while the mask is filling in
+        self.evaluating = False
+
+        self.field = "input"
+        self.editor: Editor | None = None
+        self.field_error = ""
+
+        self.help_scroll = 0
+        self.solution_scroll = 0
+        self.skill_row = 0
+        self.lab = LabView()
