@@ -48,6 +48,11 @@ def test_two_names_make_two_cells():
     assert read("a,b\n0,5\n") == [0, 5]
 
 
+def test_the_note_mentions_a_margin():
+    assert read(",1,2\n") == [1, 2]
+    assert "empty cells" in notes("INPUT @x.csv")[0]
+
+
 def test_the_note_counts_numbers_and_shows_skipped_lines():
     read("Week 3\n\nx\n1\n2\n")
     assert notes("INPUT @x.csv") == [
@@ -84,6 +89,10 @@ def test_a_mistyped_number_is_no_title(above, first):
         ("a,b,c\n,2,3\n", "missing"),
         ("a,b,c\n1,2,\n", "missing"),
         ("Weights, in kg\n0,5\n", "one decimal or two"),
+        ('x\n1\n""\n3\n', "line 3: a number is missing"),
+        ('x\n""\n2\n3\n', "line 2: a number is missing"),
+        ("x\nabout 4.5\n2\n", "line 2: "),
+        ("x,checked\n1,yes\n2,no\n", "several columns"),
         ("", "no row or column"),
         ("a,1\nb,2\n", "no row or column"),
     ],

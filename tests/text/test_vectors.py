@@ -172,6 +172,13 @@ def test_a_refusal_counts_elements():
         read_vector("[1, 1 / 2, x]")
 
 
+def test_a_fault_far_into_a_long_vector():
+    text = "1.5 " * 200_000 + "1e999 2"
+    with pytest.raises(Refusal, match="element 200,001") as caught:
+        read_vector(text)
+    assert text[slice(*caught.value.span)] == "1e999"
+
+
 @pytest.mark.parametrize("dtype", [np.float64, np.float32, np.int64])
 @pytest.mark.parametrize("shape", [(60,), (1, 60), (60, 1), (60, 1, 1)])
 @pytest.mark.parametrize("show", [repr, str, lambda x: str(list(x)), lambda x: str(x.tolist())])

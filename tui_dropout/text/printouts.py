@@ -55,8 +55,10 @@ def unwrapped(text: str) -> str:
             _refuse_filling(text)
             text = blanked(_KEYWORD, text)
         text = rewrite(_SCALAR, kept, text)
-        if "(" in text:
-            text = blanked(CONTAINER, blanked(_POSITIONAL_TYPE, text) if "float" in text else text)
+        if "float" in text:
+            text = blanked(_POSITIONAL_TYPE, text)
+        calls = text.rfind("(") + len("([")  # usually one, at the very start of a long text
+        text = blanked(CONTAINER, text[:calls]) + text[calls:]
     end = max(len(text.rstrip()) - _LONGEST_AFTERWORD, 0)
     ending = blanked(_AFTERWORD, text[end:])
     return text if text.endswith(ending) else text[:end] + ending

@@ -45,7 +45,8 @@ def titles_of(text: str) -> tuple[list[Title], int]:
         start = text.rfind("\n", 0, found.start()) + 1
         end = text.find("\n", start) + 1 or len(text)
         if not is_title(text[found.start() : min(end, found.start() + _LONGEST_LOOK)]):
-            break
+            # An empty cell just above the first number is part of the data.
+            return titles, start - 3 if text.endswith('\n""\n', 0, start) else start
         titles.append(Title(line, text[start:end].rstrip("\n")))
         start, line = end, line + 1
     return titles, start
@@ -64,4 +65,6 @@ def is_title(line: str) -> bool:
         # A number with a unit or a remark is data. A year, or more words than that, make a title.
         is_year = re.fullmatch(r"(?:19|20)\d\d(?:-\d\d-\d\d)?", tokens[0])
         return words >= numbers and words >= (1 if is_year else 3)
+    if len(tokens) == 2 and numbers and not tokens[1].rstrip(".").isdigit():
+        return False  # "Week 3" is a title, but "about 4.5" is a cell
     return words >= max(numbers, 1)

@@ -29,8 +29,9 @@ def read_vector_file(path: Path, read: Callable[[str], Vector] = read_vector) ->
         values = read(_cells(text[start:], titles[-1].text if titles else ""))
     except Refusal as refusal:
         raise files.placed(refusal, path, text, start) from None
+    margin = "; the empty cells before them are no elements" if text[start] in ",;" else ""
     count = counted(len(values), "number")
-    return values, f"read {count} from {files.named(path)}{_skipped(titles)}"
+    return values, f"read {count} from {files.named(path)}{_skipped(titles)}{margin}"
 
 
 def _skipped(titles: list[Title]) -> str:
@@ -47,12 +48,16 @@ def _cells(body: str, header: str) -> str:
         body = blanked(_COMMENT, body)
     if opens_printout(body):
         return body
-    sizes.refuse_long_vector(body, spare=1)  # a row's label may hold a digit
+    label = re.match(_ROW_LABEL, body)
+    sizes.refuse_long_vector(body, label.end() if label else 0)
     row = body.strip().rstrip(',;"\t\n ')
     if "\n" not in row:
         return _row(body, header)
     if re.search(r'[^\s,],"?[^\s,]', header) and (pair := re.match(r"\s*+[^\s,;\"]++,\d", body)):
         raise Refusal("this is a table of several columns; keep one of them", pair.span())
+    if '""' in body and (hole := re.search(r'(?m)^""$', body.rstrip('"\n'))):
+        # How pandas saves a missing value in a single column. A blank row has no quotes.
+        raise Refusal("a number is missing from a cell; put it in, or close the gap", hole.span())
     return _without_margins(body)
 
 
@@ -94,6 +99,7 @@ def _without_margins(body: str) -> str:
     """Empty cells before and after the data, which must start in the same column in every row."""
     if not any(mark in body for mark in ',;\t"'):
         return body
+    # Marks from a row's last number to its end.
     body = blanked(r"(?m)(?<![,;\t ]) *+[,;\t][,;\t ]*+$", body.replace('""', "  "))
     margins = re.finditer(r"(?m)^[,;\t ]*+(?=\S)", body)
     first = next(margins, None)

@@ -1,6 +1,7 @@
 """A vector, as people type or paste it: the one reader for commands, fields, answers and files."""
 
 import re
+from collections.abc import Iterable
 from itertools import islice
 
 import numpy as np
@@ -16,6 +17,7 @@ from tui_dropout.text.rewriting import rewrite
 # On these characters float() agrees with `token_value`, unless it overflows or underflows.
 _BARE = re.compile(r"[0-9.eE+\- ]*")
 _BARE_LINES = re.compile(r"[0-9.eE+\- \t\n]*")
+_PIECE = 2**18  # characters split at a time: a million words at once would take 80 MB
 _LONGEST_SAFE = 300  # digits that cannot overflow or underflow without an exponent
 _TRUTH = r"(?i)\b(?:np\.)?(?:(true)|false)_?\b"
 
@@ -27,15 +29,11 @@ def read_vector(text: str) -> Vector:
     is_bare = bool(_BARE.fullmatch(text)) and "- " not in text and "+ " not in text
     if not is_bare:
         text = _spaced(text)
-    tokens = text.split(None, MAX_ELEMENTS)
-    if len(tokens) > MAX_ELEMENTS:
-        raise sizes.too_many()
-    if not tokens:
-        raise Refusal("there are no numbers; type them with spaces between, as in 4 8 2 6")
-    typography.refuse_spaced_thousands(text)
-    values = _values(tokens, text, is_bare or bool(_BARE_LINES.fullmatch(text)))
-    if not is_bare:
         _refuse_table(text)
+    typography.refuse_spaced_thousands(text)
+    values = _values(text, is_bare) if len(text) <= _PIECE else _values_by_piece(text)
+    if not len(values):
+        raise Refusal("there are no numbers; type them with spaces between, as in 4 8 2 6")
     return frozen(values)
 
 
@@ -79,30 +77,47 @@ def _refuse_gaps(text: str) -> None:
         raise Refusal("a number is missing from a cell; put it in, or close the gap", gap.span())
 
 
-def _values(tokens: list[str], text: str, is_bare: bool) -> Vector:
-    """float() where it is safe, and the full reader for every token where it is not."""
-    if is_bare:
+def _values_by_piece(text: str) -> Vector:
+    pieces: list[Vector] = []
+    start = count = 0
+    while start < len(text):
+        space = re.compile(r"\s").search(text, start + _PIECE)
+        stop = space.start() if space else len(text)
+        pieces.append(_values(text[start:stop], False, start, count))
+        start, count = stop, count + len(pieces[-1])
+        if count > MAX_ELEMENTS:
+            raise sizes.too_many()
+    return np.concatenate(pieces)
+
+
+def _values(text: str, known_bare: bool, start: int = 0, before: int = 0) -> Vector:
+    """`text` lies at `start` in the whole, after `before` elements."""
+    tokens = text.split()
+    values = _floats(tokens) if known_bare or _BARE_LINES.fullmatch(text) else None
+    doubtful: Iterable[int]
+    if values is None:
+        values, doubtful = np.empty(len(tokens)), range(len(tokens))
+    elif "e" in text or "E" in text or len(text) > _LONGEST_SAFE:
+        extremes = np.flatnonzero(np.isinf(values) | (values == 0)).tolist()
+        doubtful = (index for index in extremes if tokens[index].strip("-0."))
+    else:
+        return values
+    for index in doubtful:
         try:
-            values = np.fromiter(map(float, tokens), np.float64, len(tokens))
-        except ValueError:
-            pass
-        else:
-            if "e" in text or "E" in text or len(text) > _LONGEST_SAFE:
-                for index in np.flatnonzero(np.isinf(values) | (values == 0)).tolist():
-                    if tokens[index].strip("-0."):
-                        _value(tokens, index, text)
-            return values
-    each = (_value(tokens, index, text) for index in range(len(tokens)))
-    return np.fromiter(each, np.float64, len(tokens))
+            values[index] = token_value(tokens[index])
+        except Refusal as refusal:
+            place = next(islice(re.finditer(r"\S+", text), index, None))
+            where = f"element {before + index + 1:,}: " if before + len(tokens) > 1 else ""
+            span = (start + place.start(), start + place.end())
+            raise Refusal(f"{where}{refusal}", span) from None
+    return values
 
 
-def _value(tokens: list[str], index: int, text: str) -> float:
+def _floats(tokens: list[str]) -> "Vector | None":
     try:
-        return token_value(tokens[index])
-    except Refusal as refusal:
-        place = next(islice(re.finditer(r"\S+", text), index, None))
-        where = f"element {index + 1:,}: " if len(tokens) > 1 else ""
-        raise Refusal(f"{where}{refusal}", place.span()) from None
+        return np.fromiter(map(float, tokens), np.float64, len(tokens))
+    except ValueError:
+        return None
 
 
 def _refuse_table(text: str) -> None:
