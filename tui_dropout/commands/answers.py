@@ -1,6 +1,6 @@
 """Answers, formatted only when asked: in full, in brief for the app, or as JSON's fields."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ from tui_dropout.explain.document import Block, Line, flatten
 from tui_dropout.text import formatting
 
 _BRIEF_ELEMENTS = 200
+_ELEMENTS_AT_ONCE = 16384
 
 
 class Answer:
@@ -18,6 +19,10 @@ class Answer:
     def fields(self) -> dict[str, Any]:
         """May hold arrays."""
         raise NotImplementedError
+
+    def lazy_fields(self) -> dict[str, Any]:
+        """`fields`, but a long text may be an iterator over its lines."""
+        return self.fields()
 
     def brief(self) -> Iterable[Line]:
         """As much as is worth scrolling through."""
@@ -69,13 +74,38 @@ class Said(Answer):
     def fields(self) -> dict[str, Any]:
         return {**self._fields, "text": "\n".join(self.texts())}
 
+    def lazy_fields(self) -> dict[str, Any]:
+        return {**self._fields, "text": iter(self.texts())}
+
 
 def _plain(value: "np.ndarray[Any, Any]") -> Any:
     """An array as JSON's lists: a mask as 0 and 1, and no -0.0."""
-    return (value + 0).tolist()
+    return (value if value.dtype.kind == "O" else value + 0).tolist()
+
+
+def json_pieces(command: str, answer: Answer) -> Iterator[str]:
+    """One object. Five vectors of a million numbers would take 300 MB to write in one piece."""
+    import json
+
+    encode = json.JSONEncoder(default=_plain, allow_nan=False).encode
+    yield f'{{"command": {encode(command)}'
+    for name, value in answer.lazy_fields().items():
+        yield f', "{name}": '
+        if isinstance(value, Iterator):
+            yield '"'
+            for position, line in enumerate(value):
+                yield "\\n" if position else ""
+                yield encode(line)[1:-1]
+            yield '"'
+        elif isinstance(value, np.ndarray) and value.size > _ELEMENTS_AT_ONCE:
+            for start in range(0, len(value), _ELEMENTS_AT_ONCE):
+                yield ", " if start else "["
+                yield encode(value[start : start + _ELEMENTS_AT_ONCE])[1:-1]
+            yield "]"
+        else:
+            yield encode(value)
+    yield "}"
 
 
 def as_json(command: str, answer: Answer) -> str:
-    import json
-
-    return json.dumps({"command": command, **answer.fields()}, default=_plain, allow_nan=False)
+    return "".join(json_pieces(command, answer))

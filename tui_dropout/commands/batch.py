@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from tui_dropout.commands.answers import as_json
+from tui_dropout.commands.answers import json_pieces
 from tui_dropout.commands.interpreter import Interpreter
 from tui_dropout.commands.parsing import statements
 from tui_dropout.text import files
@@ -18,10 +18,12 @@ def run_script(path: Path | None, json: bool, overwrite: bool) -> None:
                 continue
             if reply.answer is not None:
                 if json:
-                    write(as_json(reply.command, reply.answer) + "\n")
+                    sys.stdout.writelines(json_pieces(reply.command, reply.answer))
+                    write("\n")
                 else:
                     for text in reply.answer.texts():
                         write(text + "\n")
             for note in reply.notes:
                 sys.stdout.flush()
                 print(f"note: {note}", file=sys.stderr)
+            del reply  # or its arrays would last through the next command

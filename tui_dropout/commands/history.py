@@ -1,18 +1,19 @@
 """Undo and redo. Entries share their arrays, and the oldest go once they hold too many bytes."""
 
 from collections import deque
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from tui_dropout.commands.state import State
-from tui_dropout.core.run import Run
+from tui_dropout.core.run import Leg, Run
 from tui_dropout.core.setup import Bowl, Setup
 from tui_dropout.text.quoting import shortened
 from tui_dropout.text.refusal import Refusal
 
-MOST_BYTES = 48 * 2**20
-_ENTRY_BYTES = 4096  # generous, so that there are about 12,000 small entries at most
+MOST_BYTES = 40 * 2**20
+_ENTRY_BYTES = 4096  # generous, so that there are about 10,000 small entries at most
 
 
 class _Entry(NamedTuple):
@@ -22,22 +23,40 @@ class _Entry(NamedTuple):
     size: int
 
 
+def _arrays(setup: Setup) -> Iterator["np.ndarray[Any, Any]"]:
+    values = (*setup, *(setup.loss if isinstance(setup.loss, Bowl) else ()))
+    return (value for value in values if isinstance(value, np.ndarray))
+
+
+def _abandoned_legs(old: Run, new: Run) -> Iterator[Leg]:
+    leg, other = old.leg, new.leg
+    while leg is not None and leg is not other:
+        if other is not None and other.first >= leg.first:
+            other = other.earlier
+        else:
+            yield leg
+            leg = leg.earlier
+
+
 def _left_behind(old: State, new: State) -> int:
     """The bytes that only the history will hold on to."""
     size = _ENTRY_BYTES
-    if old.setup is not new.setup:
+    if old.run is new.run:
         for was, now in zip(old.setup, new.setup, strict=True):
             if was is not now:
                 if isinstance(was, np.ndarray):
                     size += was.nbytes
                 elif isinstance(was, Bowl):
                     size += was.a.nbytes + was.c.nbytes
-    if old.run is not new.run and old.run.start:
-        held = set(map(id, (new.run.start, *new.run.checkpoints)))
-        for start in (old.run.start, *old.run.checkpoints):
-            if id(start) not in held:
-                size += 2 * start.weights.nbytes
-    return size
+        return size
+    setups = (old.setup, *(leg.setup for leg in _abandoned_legs(old.run, new.run)))
+    sizes = {id(array): array.nbytes for setup in setups for array in _arrays(setup)}
+    for start in (old.run.start, *old.run.checkpoints):
+        if start and start.number > 1:  # update 1 starts from the set-up's own arrays
+            sizes[id(start)] = 2 * start.weights.nbytes
+    for held in (*_arrays(new.setup), new.run.start, *new.run.checkpoints):
+        sizes.pop(id(held), None)
+    return size + sum(sizes.values())
 
 
 class History:
@@ -45,6 +64,7 @@ class History:
         self._past: deque[_Entry] = deque()
         self._future: deque[_Entry] = deque()
         self._size = 0
+        self._has_forgotten = False
 
     def note(self, old: State, new: State, cause: str) -> None:
         while self._future:
@@ -55,12 +75,16 @@ class History:
         size = _left_behind(old, new)
         stack.append(_Entry(old.setup, old.run.shelved(), cause, size))
         self._size += size
-        while self._size > MOST_BYTES and len(stack) > 1:
-            self._size -= stack.popleft().size
+        for entries in (self._past, self._future):
+            while self._size > MOST_BYTES and len(entries) > 1:
+                self._size -= entries.popleft().size
+                self._has_forgotten |= entries is self._past
 
     def travel(self, state: State, back: bool) -> tuple[State, str]:
         """The state one change back or on, and the command that made that change."""
         source, other = (self._past, self._future) if back else (self._future, self._past)
+        if not source and back and self._has_forgotten:
+            raise Refusal("older changes were let go to save memory; REWIND or NEW starts afresh")
         if not source:
             raise Refusal(
                 "there is nothing to undo; NEW starts afresh"

@@ -84,6 +84,8 @@ def _coadapt(state: State, _: None) -> Work:
     notes = _mask_notes(state)
     if state.setup.draws is not None:
         notes += ("the fixed draws are not used here: the data and the masks come from the seed",)
+    if state.setup.scaling == "classic":
+        notes += ("classic scaling is not used here: this neuron trains with inverted dropout",)
     return _shown(
         state,
         result,

@@ -66,7 +66,7 @@ def check_fit(name: str, values: Vector, owner: str, n: int) -> None:
     if len(values) not in (1, n):
         raise Refusal(
             f"{name} has {len(values):,} numbers, but {owner} has {n:,}; give {name} "
-            + (f"{n:,} numbers, or one for all" if n > 1 else "one number")
+            + (f"{n:,} numbers, or one for all" if n > 1 else f"one number, or {owner} as many")
         )
 
 

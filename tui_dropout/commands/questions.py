@@ -78,11 +78,11 @@ class _Trace(Answer):
     def __init__(self, setup: Setup, n: int, first: int) -> None:
         self._setup, self._n, self._first = setup, n, first
 
-    def _states(self, n: int, skip: int) -> list[Any]:
+    def _states(self, n: int, skip: int) -> "np.ndarray[Any, Any]":
         """Given draws have no states."""
         if self._setup.draws is not None:
-            return [None] * n
-        return list(lcg.states(n, self._setup.seed, skip).tolist())
+            return np.full(n, None)
+        return lcg.states(n, self._setup.seed, skip)
 
     def _rows(self, n: int) -> Iterator[Line]:
         p, width = self._setup.p, len(str(self._first + self._n))
@@ -90,7 +90,10 @@ class _Trace(Answer):
             size = min(_ROWS_AT_ONCE, self._first - 1 + n - skip)
             draws = self._setup.take_draws(size, skip)
             rows = zip(
-                self._states(size, skip), draws.tolist(), dropout.keeps(draws, p), strict=True
+                self._states(size, skip).tolist(),
+                draws.tolist(),
+                dropout.keeps(draws, p),
+                strict=True,
             )
             for number, (state, u, kept) in enumerate(rows, skip + 1):
                 source = "given" if state is None else f"{state:>10}  {state >> lcg.SHIFT:>8}"

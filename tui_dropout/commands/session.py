@@ -1,6 +1,6 @@
 """The commands about the session itself: its history, its files and its help."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from tui_dropout.commands import arguments, table
@@ -25,20 +25,20 @@ def _briefly(values: Vector) -> str:
 
 
 def _show(state: State, _: None) -> Outcome:
-    def lines(spell: Speller) -> Document:
-        return [Line("code", line) for line in rebuilding(state, spell)]
+    def lines(spell: Speller) -> Iterator[Line]:
+        return (Line("code", line) for line in rebuilding(state, spell))
 
     return Outcome(state, Said(lambda: lines(spelt), lambda: lines(_briefly)))
 
 
 def _save(state: State, path: Path) -> Outcome:
-    lines, size = [], 0
+    text = ""
     for line in rebuilding(state):
-        lines.append(line + "\n")
-        size += len(lines[-1])
-        if size > MAX_BYTES:
+        if len(text) + len(line) >= MAX_BYTES:
             raise too_big("this set-up, written out,")
-    return Outcome(state, effect=Save(path, "".join(lines)))
+        text += line  # grows in place, where a list and its join would hold it twice
+        text += "\n"
+    return Outcome(state, effect=Save(path, text))
 
 
 def _has(effect: Effect) -> Callable[[State, None], Outcome]:

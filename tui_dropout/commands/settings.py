@@ -3,6 +3,9 @@
 import re
 from collections.abc import Callable, Iterator
 from typing import Any
+from weakref import WeakValueDictionary
+
+import numpy as np
 
 from tui_dropout.commands import arguments, needs
 from tui_dropout.commands.outcome import Command, Outcome
@@ -20,6 +23,9 @@ from tui_dropout.text.refusal import Refusal
 _REWINDING = frozenset({"weights", "velocity", "seed", "rule"})
 _SCALINGS = ("inverted", "classic")
 _LOSSES = ("half", "squared", "quadratic")
+_SHORTEST_SHARED = 10_000
+
+_long_vectors: "WeakValueDictionary[int, Vector]" = WeakValueDictionary()
 
 EXAMPLES = {
     "lesson": Setup(input=vector(4, 8, 2, 6), p=0.2, seed=10, lr=0.001),
@@ -48,12 +54,20 @@ def _overridden(setup: Setup, field: str) -> Iterator[str]:
             yield "the loss is quadratic, so updates ignore this; LOSS HALF uses the neuron again"
 
 
+def _still_fixed(setup: Setup, field: str) -> Iterator[str]:
+    """An AUTO that another fixed value keeps from taking effect."""
+    if field == "mask" and setup.draws is not None:
+        yield "the draws are still fixed, so they decide the mask; DRAWS AUTO uses the seed again"
+    elif field == "draws" and setup.mask is not None:
+        yield "the mask is still fixed, so no draw decides it; MASK AUTO draws it again"
+
+
 def changed(state: State, field: str, value: Any, notes: tuple[str, ...] = ()) -> Outcome:
     setup = state.setup.having(field, value)
     run = NO_RUN if field in _REWINDING else state.run
     fixes = setup.mask is not None or setup.draws is not None or not setup.uses_neuron
-    if fixes and value is not None:
-        notes = (*notes, *_overridden(setup, field))
+    if fixes:
+        notes = (*notes, *(_still_fixed if value is None else _overridden)(setup, field))
     if run.under_way:
         notes = (*notes, f"update {run.number:,} is under way, so this applies from the next")
     return Outcome(State(setup, run, state.drill), None, notes)
@@ -63,6 +77,14 @@ def _sets(field: str) -> Callable[[State, Any], Outcome]:
     return lambda state, value: changed(state, field, value)
 
 
+def _shared(values: Vector) -> Vector:
+    """A run keeps every set-up that it used, so a long vector given again is held only once."""
+    if len(values) < _SHORTEST_SHARED:
+        return values
+    known = _long_vectors.setdefault(hash(values.tobytes()), values)
+    return known if known is values or np.array_equal(known, values) else values
+
+
 def sets_vector(
     field: str, checked: Callable[[Vector], Any] | None = None
 ) -> Callable[[State, "Source | None"], Outcome]:
@@ -70,6 +92,7 @@ def sets_vector(
         if source is None:
             return changed(state, field, None)
         values, notes = fetch(source)
+        values = _shared(values)
         return changed(state, field, checked(values) if checked else values, notes)
 
     return apply

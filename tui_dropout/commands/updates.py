@@ -1,5 +1,6 @@
 """The commands that make, step through and explain updates."""
 
+import math
 from collections.abc import Callable, Generator, Iterator
 from typing import Any
 
@@ -11,8 +12,8 @@ from tui_dropout.commands.outcome import Command, Outcome, Work
 from tui_dropout.commands.questions import through_mask
 from tui_dropout.commands.state import NO_RUN, State
 from tui_dropout.core import neuron
-from tui_dropout.core.neuron import Update
-from tui_dropout.core.run import Diverged, Run
+from tui_dropout.core.neuron import Start, Update
+from tui_dropout.core.run import Diverged, Run, checked_update
 from tui_dropout.core.setup import Setup
 from tui_dropout.explain import masking, updating
 from tui_dropout.explain.document import Document, Line, heading, prose
@@ -20,7 +21,7 @@ from tui_dropout.explain.working import stage_name, stage_value
 from tui_dropout.text.formatting import exact
 from tui_dropout.text.limits import MAX_UPDATES
 from tui_dropout.text.refusal import Refusal
-from tui_dropout.text.worked import about
+from tui_dropout.text.worked import rough
 
 _ELEMENTS_BETWEEN_REPORTS = 100_000
 _UPDATES_BETWEEN_REPORTS = 50
@@ -29,36 +30,71 @@ _ALARMING_GROWTH = 1000
 read_updates = arguments.count("updates", MAX_UPDATES)
 
 
-def _what_to_lower(setup: Setup) -> str:
-    other = ", or the size of the input" if setup.uses_neuron else ""
-    return f"lower LR (now {exact(setup.lr)}){other}"
+def _what_to_lower(setup: Setup, is_lr_to_blame: bool = True) -> str:
+    if is_lr_to_blame and setup.lr:
+        other = ", or the size of the input" if setup.uses_neuron else ""
+        return f"lower LR (now {exact(setup.lr)}){other}"
+    numbers = "INPUT, BIAS, TARGET" if setup.uses_neuron else "LOSS"
+    given = numbers if setup.gradient is None else "GRADIENT"
+    return f"LR is not the cause, so lower the numbers in {given}, WEIGHTS or VELOCITY"
+
+
+def _untrained_loss(setup: Setup, number: int) -> float:
+    """The loss of update `number` had nothing been learnt; inf if even that overflows."""
+    try:
+        start = Start.typed(setup)._replace(number=number)
+        return checked_update(setup._replace(lr=0.0), start).loss or 0.0
+    except Diverged:
+        return math.inf
 
 
 def diverged(setup: Setup, number: int) -> Refusal:
-    return Refusal(f"diverged at update {number:,}: the numbers overflow; {_what_to_lower(setup)}")
+    advice = _what_to_lower(setup, _untrained_loss(setup, number) < math.inf)
+    return Refusal(f"diverged at update {number:,}: the numbers overflow; {advice}")
 
 
-def _growth_notes(run: Run) -> tuple[str, ...]:
-    first = next((loss for _, loss in run.losses if loss > 1e-24), None)
-    update = run.update
-    if update and update.loss and first and update.loss >= _ALARMING_GROWTH * first:
-        return (
-            f"the loss has grown a thousandfold, from {about(first)} to {about(update.loss)}; "
-            + _what_to_lower(update.setup),
+class _Growth:
+    """Watches the loss. An update that drops everything says nothing about the weights."""
+
+    def __init__(self) -> None:
+        self._latest: tuple[Setup, int, float] | None = None
+
+    def watch(self, update: Update) -> None:
+        if update.loss is not None and (
+            not update.setup.uses_neuron or np.count_nonzero(update.mask)
+        ):
+            self._latest = (update.setup, update.number, update.loss)
+
+    def notes(self, run: Run) -> tuple[str, ...]:
+        first = next((loss for _, loss in run.losses if loss > 1e-24), None)
+        if first is None or self._latest is None:
+            return ()
+        setup, number, loss = self._latest
+        if loss < _ALARMING_GROWTH * first:
+            return ()
+        is_learnt = loss > 2 * _untrained_loss(setup, number)
+        advice = (
+            _what_to_lower(setup)
+            if is_learnt
+            else "a new mask or example did that, so lower LR only if it goes on growing"
         )
-    return ()
+        return (
+            f"the loss has grown a thousandfold, from {rough(first)} to {rough(loss)}; {advice}",
+        )
 
 
 def _drained(
-    runs: Iterator[Run], count: int, each: Callable[[Update], object] | None = None
+    runs: Iterator[Run], count: int, *watchers: Callable[[Update], object]
 ) -> Generator[float, None, Run]:
-    """The last of `runs`, reporting progress every few milliseconds of work."""
+    """The last of `count` runs, reporting progress every few milliseconds of work."""
     run, elements = NO_RUN, 0
-    for done, run in enumerate(runs, 1):
+    for done in range(1, count + 1):
+        del run  # so that its arrays are freed before the next update makes its own
+        run = next(runs)
         if run.update is not None:
             elements += len(run.update.weights)
-            if each:
-                each(run.update)
+            for watch in watchers:
+                watch(run.update)
         due = elements >= _ELEMENTS_BETWEEN_REPORTS or done % _UPDATES_BETWEEN_REPORTS == 0
         if due and done < count:
             elements = 0
@@ -95,10 +131,11 @@ def _update_fields(update: Update) -> dict[str, Any]:
 
 
 def _update(state: State, count: int | None) -> Work:
-    run = yield from _drained(_ahead(state, count or 1), count or 1)
+    growth = _Growth()
+    run = yield from _drained(_ahead(state, count or 1), count or 1, growth.watch)
     assert run.update is not None
     answer = Values(run.update.weights, **_update_fields(run.update))
-    return Outcome(state._replace(run=run), answer, _growth_notes(run))
+    return Outcome(state._replace(run=run), answer, growth.notes(run))
 
 
 def _stage_answer(run: Run) -> Said:
@@ -128,8 +165,10 @@ def _step(state: State, _: None) -> Outcome:
         run = state.run._replace(stage=state.run.stage + 1)
     else:
         run = next(_ahead(state, 1))._replace(stage=neuron.first_stage(state.setup))
-    notes = _growth_notes(run) if run.stage == neuron.OUTPUT else ()
-    return Outcome(state._replace(run=run), _stage_answer(run), notes)
+    growth = _Growth()
+    if run.update and run.stage == neuron.OUTPUT:
+        growth.watch(run.update)
+    return Outcome(state._replace(run=run), _stage_answer(run), growth.notes(run))
 
 
 def _back(state: State, _: None) -> Work:
@@ -159,12 +198,12 @@ def _explain(state: State, asked: int | str | None) -> Work:
         x = needs.input_of(state.setup)
         y = through_mask(state.setup, x)
         return Outcome(state, Said(lambda: masking.explain_training(state.setup, x), values=y))
-    solution = updating.Solution(asked or 1)
-    run = yield from _drained(_ahead(state, asked or 1), asked or 1, solution.add)
+    solution, growth = updating.Solution(asked or 1), _Growth()
+    run = yield from _drained(_ahead(state, asked or 1), asked or 1, solution.add, growth.watch)
     assert run.update is not None
     document = solution.finish(run.update)
     answer = Said(lambda: document, values=run.update.weights, **_update_fields(run.update))
-    return Outcome(state, answer, _growth_notes(run))
+    return Outcome(state, answer, growth.notes(run))
 
 
 def _rewind(state: State, _: None) -> Outcome:

@@ -53,7 +53,8 @@ def train(
     bits = _INTEGER_OF_SIZE[x.itemsize]
     np.multiply(x.view(bits), kept, out=result.view(bits))
     if scaling == "inverted" and p < 1:
-        np.divide(result, 1 - p, out=result)
+        # In float16 a small 1 − p would round to 0, and a dropped element would be 0 / 0.
+        np.divide(result, np.float64(1 - p) if x.itemsize == 2 else 1 - p, out=result)
     return result
 
 

@@ -75,7 +75,7 @@ def thin(setup: Setup, x: Vector, weights: Vector) -> Ensemble:
         for kept in masks
     ]
     evaluation = neuron.output(weights, dropout.evaluate(x, setup.p, setup.scaling), setup.bias)
-    probabilities = np.where(masks, setup.q, setup.p).prod(axis=1)
+    probabilities = np.where(masks, 1 - setup.p, setup.p).prod(axis=1)
     return Ensemble(setup, masks, probabilities, np.array(outputs), evaluation)
 
 

@@ -1,7 +1,7 @@
 """The linear congruential generator, with jump-ahead."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +16,7 @@ LEVELS = MODULUS >> SHIFT
 
 # A block of states and the numbers that it masks fit in a processor's second-level cache.
 BLOCK = 32768
+_NEARBY = 1024
 
 
 class Draw(NamedTuple):
@@ -43,10 +44,17 @@ def jump(steps: int) -> tuple[int, int]:
     return a, c
 
 
+@lru_cache(maxsize=_NEARBY + 64)
+def _known_jump(steps: int) -> tuple[int, int]:
+    return jump(steps)
+
+
 def state_at(seed: int, number: int) -> int:
     """The state behind draw `number`; 0 gives the state before the first draw."""
-    a, c = jump(number)
-    return (a * seed + c) % MODULUS
+    # A run asks for one nearby draw after another, so both parts of the jump are soon known.
+    near = number % _NEARBY
+    (far_a, far_c), (a, c) = _known_jump(number - near), _known_jump(near)
+    return (a * (far_a * seed + far_c) + c) % MODULUS
 
 
 def draw(seed: int, number: int) -> Draw:

@@ -90,7 +90,7 @@ class Update:
     """`input`, `mask`, `activations`, `output` and `error` exist where `setup.uses_neuron`."""
 
     def __init__(self, setup: Setup, start: Start, recipe: Recipe = CORRECT) -> None:
-        self.setup = setup
+        self.setup, self.recipe = setup, recipe
         self.number, self.old_weights, self.old_velocity = start
         self.loss: float | None = None
         if setup.uses_neuron and setup.input is not None:

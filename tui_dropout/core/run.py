@@ -97,6 +97,7 @@ class Run(NamedTuple):
                 losses += ((number, update.loss),)
             yield Run(update, WEIGHTS, start, leg, checkpoints, losses)
             start = update.next_start
+            del update  # so that its arrays are freed before the next update makes its own
 
     def nearest_start(self, number: int) -> int:
         """The update from which a replay up to `number` sets out."""
@@ -119,7 +120,8 @@ class Run(NamedTuple):
             updates = run._play(leg, start, end - start.number)
             for run in updates:
                 yield run
-            start = run.next_start(leg.setup)
+                start = run.next_start(leg.setup)
+                run = run._replace(update=None, start=None)
 
     def shelved(self) -> "Run":
         """Without the update's own arrays, which `resumed` can make again."""

@@ -18,7 +18,8 @@ class Bowl(NamedTuple):
 
     def losses(self, weights: Vector) -> Vector:
         """For each row of weights."""
-        losses: Vector = (self.a * (weights - self.c) ** 2).sum(axis=-1)
+        offset = weights - self.c  # squared on its own, it could underflow where the loss does not
+        losses: Vector = (self.a * offset * offset).sum(axis=-1)
         return losses
 
     def gradient(self, weights: Vector) -> Vector:

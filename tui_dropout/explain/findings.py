@@ -1,17 +1,28 @@
 """What an experiment shows: one sentence computed from its numbers, and a table of them."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
 from tui_dropout.core import dropout, experiments
 from tui_dropout.core.experiments import Coadaptation, Ensemble, Expectation, Race, Training
 from tui_dropout.explain.document import Table
+from tui_dropout.explain.paper import settled
 from tui_dropout.text.formatting import answer, counted, listed
-from tui_dropout.text.worked import about, rough, shown_elements
+from tui_dropout.text.worked import chain, given, marked, rate, rough, shown_elements
 
 _NOTICEABLE = 1.05  # a ratio of losses
 _ARRIVED = 1e-12  # the loss at which a race is over
+_UNDERFITTED = 0.7  # what the weights add up to, where the best add up to nearly 1
+
+
+def _digits(holds: Callable[..., object], *values: float) -> int:
+    """The digits at which a comparison of the rounded values comes out as the true one does."""
+    for digits in range(4, 15):
+        if holds(*(float(f"{value:.{digits}g}") for value in values)) == holds(*values):
+            return digits
+    return 15
 
 
 def expect_finding(result: Expectation, j: int) -> str:
@@ -29,16 +40,21 @@ def expect_finding(result: Expectation, j: int) -> str:
     if x == 0:
         return f"Element {j + 1:,} is 0, kept or dropped, so it shows nothing; select another."
     band = 2 * float(result.standard_error(j, np.array([result.passes]))[0])
-    where = "within" if abs(mean - goal) <= band else "by chance outside"
+
+    def is_within(mean: float, goal: float, band: float) -> bool:
+        return abs(mean - goal) <= band
+
+    digits = _digits(is_within, mean, goal, band)
+    where = "within" if is_within(mean, goal, band) else "by chance outside"
     contrast = (
         f"without the scale it is {rough(x * float(result.share_kept[j]))}"
         if setup.scaling == "inverted"
-        else f"an unscaled EVAL would be {about(x)}"
+        else f"an unscaled EVAL would be {marked(given(x))}"
     )
     return (
         f"After {result.passes:,} {'pass' if result.passes == 1 else 'passes'} element {j + 1:,} "
-        f"averages {rough(mean)}, {where} two standard errors (±{rough(band, 2)}) of EVAL's "
-        f"{about(goal)}; {contrast}."
+        f"averages {rough(mean, digits)}, {where} two standard errors (±{rough(band, digits)}) "
+        f"of EVAL's {rough(goal, digits)}; {contrast}."
     )
 
 
@@ -57,19 +73,24 @@ def expect_table(result: Expectation) -> Table:
 
 def thinned_finding(result: Ensemble) -> str:
     setup, count = result.setup, len(result.outputs)
-    mean, evaluation = about(result.mean), about(result.evaluation)
+    outputs = settled(result.outputs, np.abs(result.outputs).max())
+    scale = float(result.probabilities @ np.abs(result.outputs))
+    mean, evaluation = (
+        marked(given(settled(value, scale, setup.bias)[0]))
+        for value in (result.mean, result.evaluation)
+    )
     if setup.p == 0:
         return f"At p = 0 only the whole network occurs, with nothing to average: {mean}."
     if setup.p == 1 and setup.scaling == "inverted":
         return (
-            f"At p = 1 only the empty network occurs, and nothing is left to scale: the mean is the "
-            f"bias, {mean}, whatever evaluation gives ({evaluation})."
+            f"At p = 1 only the empty network occurs, and nothing is left to scale: the mean is "
+            f"the bias, {mean}, whatever evaluation gives ({evaluation})."
         )
     if setup.p == 1:
         return f"At p = 1 only the empty network occurs; it and evaluation give the bias, {mean}."
     return (
-        f"The {count:,} thinned networks give from {rough(result.outputs.min())} to "
-        f"{rough(result.outputs.max())}, and their weighted mean, {mean}, is what one evaluation "
+        f"The {count:,} thinned networks give from {rough(outputs.min())} to "
+        f"{rough(outputs.max())}, and their weighted mean, {mean}, is what one evaluation "
         f"pass gives: {evaluation}."
     )
 
@@ -85,7 +106,7 @@ def thinned_table(result: Ensemble) -> Table:
 
 
 def coadapt_finding(result: Coadaptation) -> str:
-    p, plain, dropped = about(result.setup.p), result.plain, result.dropout
+    p, plain, dropped = chain("p", rate(result.setup.p)), result.plain, result.dropout
     without, with_it = plain.test_loss[-1], dropped.test_loss[-1]
     if result.setup.p == 0:
         return f"At p = 0 the neurons are the same, so no benefit: held-out loss {rough(without)}."
@@ -94,18 +115,22 @@ def coadapt_finding(result: Coadaptation) -> str:
             f"At p = 1 nothing is learnt, so no benefit: held-out loss stays {rough(with_it, 3)}."
         )
     if dropped.diverged:
-        return f"At p = {p} the scale 1/(1 − p) is so large that training diverges: no benefit."
+        return f"At {p} the scale 1/(1 − p) is so large that training diverges: no benefit."
     change = f"held-out loss from {rough(without, 3)} to {rough(with_it, 3)}"
+    weight = dropped.weights[-1].sum()
+    underfits = result.setup.p > 0.5 and weight < _UNDERFITTED
     if with_it * _NOTICEABLE >= without:
-        cause = (
-            "; too much is dropped to learn the signal"
-            if with_it > without and result.setup.p > 0.5
-            else ""
+        cause = "; too much is dropped to learn the signal" if underfits else ""
+        amount = "no" if with_it >= without else "next to no"
+        return f"At {p} dropout shows {amount} benefit here: it takes {change}{cause}."
+    if underfits:
+        return (
+            f"At {p} dropout still cuts {change}, but drops too much: the weights add up to "
+            f"{rough(weight, 2)}, where the signal needs nearly 1."
         )
-        return f"At p = {p} dropout shows no benefit here: it takes {change}{cause}."
     negative = [int((training.weights[-1] < 0).sum()) for training in (plain, dropped)]
     return (
-        f"At p = {p} dropout cuts {change}; {negative[0]} of {experiments.FEATURES} weights turn "
+        f"At {p} dropout cuts {change}; {negative[0]} of {experiments.FEATURES} weights turn "
         f"negative to cancel others without it, and {negative[1]} with it."
     )
 
@@ -122,33 +147,38 @@ def coadapt_table(result: Coadaptation) -> Table:
     return Table(header, [row("plain", result.plain), row("dropout", result.dropout)])
 
 
+def _limit(result: Race, largest: float) -> str:
+    """A largest stable η, on the side of the present one that it really is."""
+    return rough(largest, _digits(lambda limit: result.setup.lr < limit, largest))
+
+
 def race_finding(result: Race) -> str:
     setup, (plain, *rules) = result.setup, result.runners
-    lr, updates = about(setup.lr), counted(result.updates, "update")
+    lr, updates = chain("η", given(setup.lr)), counted(result.updates, "update")
     stable = [runner for runner in rules if runner.stable]
     lost = [runner.name for runner in result.runners if not runner.stable]
     if setup.lr == 0:
         return "At η = 0 nothing moves, so momentum shows no benefit."
     if not stable:
         largest = max(runner.largest_lr for runner in result.runners)
-        every = "rule" if plain.stable else "rule and plain descent"
-        return f"η = {lr} is unstable for every {every}: no benefit; stay below {rough(largest)}."
+        return f"{lr} is unstable for every rule: no benefit; stay below {_limit(result, largest)}."
     if setup.beta == 0:
         return "At β = 0 every rule is plain descent, so momentum shows no benefit."
     best = min(stable, key=lambda runner: float(f"{runner.losses[-1]:.9g}"))
     loss, plain_loss = best.losses[-1], plain.losses[-1]
-    unstable = f"η = {lr} is unstable for {listed(lost)}" if lost else ""
+    unstable = f"{lr} is unstable for {listed(lost)}" if lost else ""
     if not plain.stable:
-        return f"{unstable}; {best.name} is stable, with loss {rough(loss, 2)} after {updates}."
+        return f"{unstable}; {best.name} is stable, with loss {rough(loss, 3)} after {updates}."
     scores = (
-        f"{best.name} ends at loss {rough(loss, 2)} and plain descent at {rough(plain_loss, 2)}"
+        f"{best.name} ends at loss {rough(loss, 3)} and plain descent at {rough(plain_loss, 3)}"
     )
     tail = f"; {unstable}." if lost else "."
     if max(loss, plain_loss) < _ARRIVED:
         return f"After {updates} plain descent has arrived too, so a shorter race shows more{tail}"
     if loss * _NOTICEABLE < plain_loss:
-        return f"Momentum wins along the flat valley: after {updates} {scores}{tail}"
-    return f"At β = {about(setup.beta)} momentum shows no benefit: after {updates} {scores}{tail}"
+        return f"Momentum wins: after {updates} {scores}{tail}"
+    beta, amount = chain("β", rate(setup.beta)), "no" if loss >= plain_loss else "next to no"
+    return f"At {beta} momentum shows {amount} benefit: after {updates} {scores}{tail}"
 
 
 def race_table(result: Race) -> Table:
@@ -156,7 +186,7 @@ def race_table(result: Race) -> Table:
         (
             runner.name,
             rough(runner.losses[-1]) if runner.stable else "unstable",
-            "any" if math.isinf(runner.largest_lr) else rough(runner.largest_lr),
+            "any" if math.isinf(runner.largest_lr) else _limit(result, runner.largest_lr),
         )
         for runner in result.runners
     ]

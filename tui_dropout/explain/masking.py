@@ -7,7 +7,7 @@ from tui_dropout.explain import reasons
 from tui_dropout.explain.document import Document, Line, Table, heading, maths, prose
 from tui_dropout.explain.working import training_formula, training_sides
 from tui_dropout.text.formatting import comparison, counted
-from tui_dropout.text.worked import about, chain, given, indexed, numbers, shown_elements
+from tui_dropout.text.worked import chain, given, given_numbers, indexed, rate, shown_elements
 
 STATE_FORMULA = f"state ← (state × {lcg.MULTIPLIER} + {lcg.INCREMENT}) mod 2³²"
 U_FORMULA = "u = (state >> 8) / 2²⁴"
@@ -27,12 +27,12 @@ def draw_working(draw: lcg.Draw) -> Document:
         maths(f"{draw.previous} × {lcg.MULTIPLIER} + {lcg.INCREMENT} = {draw.total}"),
         maths(f"state = {draw.total} mod {lcg.MODULUS} = {draw.state}"),
         maths(f"state >> 8 = ⌊{draw.state} / 256⌋ = {draw.top}"),
-        maths(chain(f"u = {draw.top} / {lcg.LEVELS}", given(draw.u))),
+        maths(chain(f"u = {draw.top} / {lcg.LEVELS}", rate(draw.u))),
     ]
 
 
 def rates(setup: Setup) -> str:
-    return f"drop rate {chain('p', given(setup.p))}, keep probability {chain('q', given(setup.q))}"
+    return f"drop rate {chain('p', rate(setup.p))}, keep probability {chain('q', rate(setup.q))}"
 
 
 def mask_source(setup: Setup, n: int, number: int = 1) -> str:
@@ -98,12 +98,12 @@ def _remark(setup: Setup, x: Vector, kept: Mask) -> str:
         return "At p = 1 the output is all zeros. Dividing by 1 − p here is the classic crash."
     remark = (
         f"{count:,} of {counted(n, 'element')} {'is' if count == 1 else 'are'} kept, where "
-        f"n × q = {about(n * setup.q).lstrip('≈')} would be on average. "
+        f"{chain('n × q', given(n * setup.q))} would be on average. "
     )
     if setup.mask is None and (setup.take_draws(n) == setup.p).any():
-        remark += "One draw equals p exactly, and is kept: only u < p drops. "
+        remark += "A draw that equals p exactly is kept: only u < p drops. "
     if setup.scaling == "classic":
-        return remark + f"Evaluation drops nothing and multiplies by q = {about(setup.q)}."
+        return remark + f"Evaluation drops nothing and multiplies by {chain('q', rate(setup.q))}."
     return remark + (
         "The scale does not depend on how many were kept: it is right on average, not in each "
         "pass. Evaluation returns x as it is."
@@ -117,7 +117,7 @@ def explain_training(setup: Setup, x: Vector) -> Document:
     drawn = setup.mask is None
     document: Document = [
         heading("Given"),
-        maths(chain("x", numbers(x))),
+        maths(chain("x", given_numbers(x))),
         prose(f"{setup.scaling.capitalize()} dropout in training; {rates(setup)}."),
         prose(f"The mask is {mask_source(setup, n)}."),
         heading("To find"),
@@ -147,11 +147,11 @@ def explain_training(setup: Setup, x: Vector) -> Document:
         *document,
         heading("Mask"),
         *(mask_working(setup, n) if drawn else []),
-        maths(chain("m", numbers(kept))),
+        maths(chain("m", given_numbers(kept))),
         heading("Output"),
         *output_working(setup, x, kept, y),
         heading("Answer"),
-        Line("result", chain("y", numbers(y))),
+        Line("result", chain("y", given_numbers(y))),
         heading("Worth noticing"),
         prose(_remark(setup, x, kept)),
     ]

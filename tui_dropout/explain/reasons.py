@@ -31,7 +31,11 @@ def why_training(setup: Setup) -> str:
 
 def why(setup: Setup, quantity: str) -> str:
     if isinstance(setup.loss, Bowl):
-        loss = "The loss is a bowl whose lowest point is at w = c."
+        loss = (
+            "The loss is a bowl whose lowest point is at w = c."
+            if setup.loss.a.min() >= 0
+            else "A negative factor turns the bowl over, so this loss has no lowest point."
+        )
         gradient = "The slope of a(w − c)² is 2a(w − c)."
     else:
         half = setup.loss == "half"

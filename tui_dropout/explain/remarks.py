@@ -1,5 +1,6 @@
 """What is notable in one update's numbers."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -8,43 +9,63 @@ from tui_dropout.core import neuron
 from tui_dropout.core.arrays import Mask
 from tui_dropout.core.neuron import Update
 from tui_dropout.core.setup import Bowl
-from tui_dropout.text.formatting import NOISE
-from tui_dropout.text.worked import about
+from tui_dropout.explain.paper import on_paper, settled, snapped
+from tui_dropout.text.worked import given, lost_digits, marked
 
 
 def _first(where: Mask) -> int | None:
     return int(where.argmax()) if where.any() else None
 
 
-def _coasting(u: Update, j: int) -> str:
+def _told_apart(difference: float, *values: float) -> list[str]:
+    """With enough digits for `difference` to show."""
+    extra = max(lost_digits(difference, *values) - 2, 0)
+    return [marked(given(value, extra)) for value in values]
+
+
+def _sum(total: float, *terms: float) -> float:
+    return float(settled(total, *terms)[0])
+
+
+def _coasting(u: Update, j: int, move: float) -> str:
     cause = ", because its input was dropped" if u.setup.uses_neuron and not u.mask[j] else ""
+    old, new = _told_apart(move, u.old_weights[j], u.weights[j])
+    how = (
+        f"by {marked(given(move))}"
+        if old.lstrip("≈") == new.lstrip("≈")
+        else f"from {old} to {new}"
+    )
     return (
-        f"Weight {j + 1} has zero gradient{cause}, yet it moves from {about(u.old_weights[j])} to "
-        f"{about(u.weights[j])}. That is old velocity alone: momentum remembers earlier updates, "
-        "and a zero gradient does not erase them."
+        f"Weight {j + 1:,} has zero gradient{cause}, yet it moves {how}. That is old velocity "
+        "alone: momentum remembers earlier updates, and a zero gradient does not erase them."
     )
 
 
 def _on_motion(u: Update) -> Iterator[str]:
     rule, beta, lr = u.setup.rule, u.setup.beta, u.setup.lr
-    carried, _ = rule.step(0.0, u.old_velocity, 0.0, beta, lr)
-    pushed, _ = rule.step(0.0, 0.0, u.gradient, beta, lr)
-    coasts, is_pushed = np.abs(carried) >= NOISE, np.abs(pushed) >= NOISE
-    flat = np.abs(u.gradient) < NOISE
+    carried = rule.step(0.0, u.old_velocity, 0.0, beta, lr)[0]
+    pushed = rule.step(0.0, 0.0, u.gradient, beta, lr)[0]
+    coasts, is_pushed, flat = carried != 0, pushed != 0, u.gradient == 0
     if (j := _first(flat & coasts)) is not None:
-        yield _coasting(u, j)
+        yield _coasting(u, j, carried[j])
     elif (j := _first(flat)) is not None:
-        yield f"Weight {j + 1} has zero gradient and no velocity to carry it, so it stays put."
-    agree = np.sign(carried) == np.sign(pushed)
-    for where, how in ((~agree, "pull against each other"), (agree, "agree, so the move grows")):
-        if (j := _first(where & coasts & is_pushed)) is not None:
+        yield f"Weight {j + 1:,} has zero gradient and no velocity carries over, so it stays put."
+    agree = (carried > 0) == (pushed > 0)
+    for where, how in ((~agree, "against each other"), (agree, "the same way")):
+        if (j := _first(where & coasts & is_pushed & np.isfinite(carried + pushed))) is not None:
+            move = _sum(carried[j] + pushed[j], carried[j], pushed[j])
+            old, new = _told_apart(move / 100, carried[j], pushed[j])
             yield (
-                f"For weight {j + 1}, old velocity ({about(carried[j])}) and the new gradient "
-                f"({about(pushed[j])}) {how}: {about(carried[j] + pushed[j])} in all."
+                f"Old velocity moves weight {j + 1:,} by {old} and the new gradient by {new}. They "
+                f"pull {how}: {marked(given(move))} in all."
             )
             break
-    if beta == 0:
+    if lr == 0:
+        yield "With η = 0 the gradient cannot move a weight."
+    elif beta == 0:
         yield "With β = 0 nothing is remembered: this is plain gradient descent."
+    elif beta == 1 and rule.name == "ema":
+        yield "With β = 1 the average takes in no new gradient, so the velocity never changes."
     elif is_pushed.any() and not u.old_velocity.any():
         yield "The velocity starts at 0, so nothing is carried yet; the next update will show it."
 
@@ -52,24 +73,24 @@ def _on_motion(u: Update) -> Iterator[str]:
 def _on_loss(u: Update) -> Iterator[str]:
     setup = u.setup
     if setup.uses_neuron:
-        after = neuron.output(u.weights, u.activations, setup.bias)
-        miss, was = abs(after - setup.target), abs(u.error)
-        if abs(miss - was) > NOISE:
-            how = "closer to" if miss < was else "further from"
+        scale = max(np.abs(u.weights * u.activations).max(), abs(setup.bias))
+        after = _sum(neuron.output(u.weights, u.activations, setup.bias), scale)
+        gain = abs(u.error) - abs(after - setup.target)
+        if math.isfinite(gain) and _sum(gain, scale, u.output, setup.target):
+            new, target, old = _told_apart(gain, after, setup.target, u.output)
             yield (
-                f"With the same mask, the new weights give an output of {about(after)}: {how} "
-                f"the target {about(setup.target)} than {about(u.output)} was."
+                f"With the same mask, the new weights give an output of {new}: "
+                f"{'closer to' if gain > 0 else 'further from'} the target {target} than {old} was."
             )
     elif isinstance(setup.loss, Bowl) and u.loss is not None:
-        after = setup.loss.loss(u.weights)
-        if abs(after - u.loss) > NOISE:
-            how = "falls" if after < u.loss else "rises"
-            yield f"The loss {how} from {about(u.loss)} to {about(after)}."
+        after = setup.loss.loss(snapped(u.weights, setup.loss.c))
+        if math.isfinite(after) and _sum(after - u.loss, after, u.loss):
+            old, new = _told_apart(after - u.loss, u.loss, after)
+            yield f"The loss {'falls' if after < u.loss else 'rises'} from {old} to {new}."
 
 
 def remarks(update: Update) -> list[str]:
-    if update.setup.lr == 0 and not (update.weights != update.old_weights).any():
-        return ["With η = 0 the gradient cannot move a weight."]
+    update = on_paper(update)
     with np.errstate(all="ignore"):
         found = [*_on_motion(update), *_on_loss(update)]
-    return [remark for remark in found if "inf" not in remark and "nan" not in remark]
+    return found or ["Each weight's move is its old velocity's part plus its gradient's part."]

@@ -5,9 +5,10 @@ from tui_dropout.core.neuron import Update
 from tui_dropout.core.setup import Bowl, Setup
 from tui_dropout.explain import masking, reasons
 from tui_dropout.explain.document import Document, Line, Table, heading, maths, prose
+from tui_dropout.explain.paper import on_paper
 from tui_dropout.explain.remarks import remarks
 from tui_dropout.explain.working import formula, quantities, stage_name, workings
-from tui_dropout.text.worked import chain, given, numbers
+from tui_dropout.text.worked import chain, given, given_numbers, marked, rate
 
 WORKED_IN_FULL = 3
 _TABLE_HEAD, _TABLE_TAIL = 40, 10
@@ -29,7 +30,7 @@ def stage_working(update: Update, stage: int) -> Document:
     setup, lines = update.setup, []
     if stage == neuron.ACTIVATIONS:
         source = masking.mask_source(setup, len(update.mask), update.number)
-        lines.append(Line("code", f"  {chain('m', numbers(update.mask))}, {source}"))
+        lines.append(Line("code", f"  {chain('m', given_numbers(update.mask))}, {source}"))
     return [
         *lines,
         *(b for name in quantities(setup, stage) for b in quantity_working(update, name)),
@@ -42,29 +43,32 @@ def stage_title(setup: Setup, stage: int) -> str:
 
 
 def givens(update: Update) -> Document:
-    setup = update.setup
+    setup, update = update.setup, on_paper(update)
     lines: Document = []
     if setup.gradient is not None:
-        lines.append(prose(f"gradient {chain('g', numbers(setup.gradient))} (fixed)"))
+        lines.append(prose(f"gradient {chain('g', given_numbers(setup.gradient))} (fixed)"))
     elif isinstance(setup.loss, Bowl):
-        a, c = chain("a", numbers(setup.loss.a)), chain("c", numbers(setup.loss.c))
+        a, c = chain("a", given_numbers(setup.loss.a)), chain("c", given_numbers(setup.loss.c))
         lines.append(prose(f"loss {formula(setup, 'loss')} with {a}, {c}"))
     else:
         source = masking.mask_source(setup, len(update.mask), update.number)
         lines += [
-            prose(f"input {chain('x', numbers(update.input))}"),
+            prose(f"input {chain('x', given_numbers(update.input))}"),
             prose(f"{setup.scaling} dropout, {masking.rates(setup)}"),
-            prose(f"mask {chain('m', numbers(update.mask))}, {source}"),
+            prose(f"mask {chain('m', given_numbers(update.mask))}, {source}"),
             prose(
                 f"bias {chain('b', given(setup.bias))}, target {chain('y', given(setup.target))}"
             ),
         ]
-    w, v = chain("w", numbers(update.old_weights)), chain("v", numbers(update.old_velocity))
+    w, v = (
+        chain("w", given_numbers(update.old_weights)),
+        chain("v", given_numbers(update.old_velocity)),
+    )
     return [
         *lines,
         prose(f"weights {w}, velocity {v}"),
         prose(
-            f"momentum {chain('β', given(setup.beta))}, learning rate "
+            f"momentum {chain('β', rate(setup.beta))}, learning rate "
             f"{chain('η', given(setup.lr))}, {setup.rule.name} rule ({setup.rule.used_by})"
         ),
     ]
@@ -85,6 +89,7 @@ class Solution:
     def __init__(self, count: int) -> None:
         self._count = count
         self._first = self._last = 0
+        self._setup: Setup | None = None
         self._rows: list[tuple[str, ...]] = []
         self._document: Document = []
 
@@ -104,6 +109,10 @@ class Solution:
     def add(self, update: Update) -> None:
         if not self._document:
             self._begin(update)
+        elif update.setup is not self._setup:
+            change = f"Given from update {update.number:,}, when the new settings apply"
+            self._document += [heading(change), *givens(update)]
+        self._setup = update.setup
         place, several = update.number - self._first, self._count > 1
         if place == 0 or self._count <= WORKED_IN_FULL:
             for stage in _stages(update.setup):
@@ -111,9 +120,9 @@ class Solution:
                 title = heading(f"{prefix} {stage}, {stage_title(update.setup, stage)}")
                 self._document += [title, *stage_working(update, stage)]
         if place < _TABLE_HEAD or self._last - update.number < _TABLE_TAIL:
-            vectors = (update.gradient, update.velocity, update.weights)
-            sides = [numbers(values, 4) for values in vectors]
-            cells = [side.text if side.exact else f"≈{side.text}" for side in sides]
+            paper = on_paper(update)
+            vectors = (paper.gradient, paper.velocity, paper.weights)
+            cells = [marked(given_numbers(values, 4)) for values in vectors]
             self._rows.append((f"{update.number:,}", *cells))
         elif place == _TABLE_HEAD:
             self._rows.append(("…", "", "", ""))
@@ -124,13 +133,13 @@ class Solution:
             heading("Update by update"),
             Table(("update", "g", "v", "w"), self._rows, False),
         ]
-        notable = remarks(last) or ["Nothing moves: there is no gradient and no velocity."]
+        last = on_paper(last)
         return [
             *self._document,
             *(table if several else []),
             heading("Answer"),
-            Line("result", chain("v", numbers(last.velocity))),
-            Line("result", chain("w", numbers(last.weights))),
+            Line("result", chain("v", given_numbers(last.velocity))),
+            Line("result", chain("w", given_numbers(last.weights))),
             heading(f"Worth noticing in update {last.number:,}" if several else "Worth noticing"),
-            *map(prose, notable),
+            *map(prose, remarks(last)),
         ]

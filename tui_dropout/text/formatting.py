@@ -10,6 +10,7 @@ from tui_dropout.core.arrays import Vector
 NOISE = 1e-12  # anything smaller is what float arithmetic leaves of a zero
 _SMALLEST_PLAIN, _LARGEST_PLAIN = 0.00005, 1e12
 _CHUNK = 16384
+_TYPED_DECIMALS = 8
 
 
 def answer(x: float) -> str:
@@ -52,11 +53,20 @@ def exacts(values: Vector) -> str:
 
 def comparison(u: float, p: float) -> tuple[str, str]:
     """u and p, with as many decimals as it takes for them to compare as the true values do."""
-    for decimals in range(4, 18):
-        shown_u, shown_p = round(u, decimals), round(p, decimals)
-        if (shown_u != shown_p or u == p) and (shown_u < p) == (u < p) and shown_u < 1:
-            return f"{u:.{decimals}f}", f"{p:.{decimals}f}".rstrip("0").rstrip(".")
+    is_short = round(p, _TYPED_DECIMALS) == p
+    for decimals in range(4, 16):
+        places = _TYPED_DECIMALS if is_short else decimals
+        shown_u, shown_p = round(u, decimals), round(p, places)
+        # TRACE shows u alone, so it must hold against the true p too.
+        if shown_u < 1 and _order(u, p) == _order(shown_u, p) == _order(shown_u, shown_p):
+            if shown_p in (0, 1):  # which p must not seem to be, unless it is
+                return f"{u:.{decimals}f}", exact(p)
+            return f"{u:.{decimals}f}", f"{p:.{places}f}".rstrip("0")
     return exact(u), exact(p)
+
+
+def _order(a: float, b: float) -> tuple[bool, bool]:
+    return a < b, a > b
 
 
 def counted(n: int, noun: str) -> str:

@@ -1,7 +1,8 @@
 """Arithmetic written as on paper: short numbers, and ≈ wherever rounding hides digits."""
 
+import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from tui_dropout.core.arrays import Mask, Vector
@@ -9,6 +10,7 @@ from tui_dropout.text.formatting import NOISE
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 MOST_LISTED = 8
+_MOST_DIGITS = 15  # any more would be float64's own
 
 
 class Side(NamedTuple):
@@ -21,35 +23,63 @@ class Side(NamedTuple):
         return self.text
 
 
-def given(x: float) -> Side:
-    """A number that was typed: however small, it is no rounding noise."""
-    if x == 0:
-        return Side("0")
-    x = float(x)
-    size = abs(x)
+def given(x: float, extra: int = 0) -> Side:
+    """A number at face value, however small. `extra` digits make up for `lost_digits`."""
+    x, size = float(x), abs(float(x))
+    if x == 0 or not math.isfinite(x):
+        return Side(f"{x + 0.0:g}")
     plain = 1e-4 <= size < 1e12
-    short = round(x, 4) if plain and size >= 1000 else float(f"{x:.7g}")
-    is_exact = abs(short - x) <= size * 1e-12
+    to_four_decimals = math.floor(math.log10(size)) + 5 if plain else 0
+
+    def rounded(digits: int) -> str:
+        return f"{x:.{min(digits + extra, _MOST_DIGITS) - 1}e}"
+
+    # Exact means that the next five digits are zeros, as far as float64 has them.
+    digits = min(max(7, to_four_decimals), 12)
+    text = rounded(digits)
+    is_exact = abs(float(text) - x) <= size * 0.1 ** min(digits + extra + 5, _MOST_DIGITS)
     if not is_exact:
-        short = round(x, 4) if plain and size >= 0.1 else float(f"{x:.4g}")
-    text = repr(short).removesuffix(".0") if plain else f"{short:.7g}"
-    return Side(re.sub(r"e\+?(-?)0*", r"e\1", text).replace("-", "−"), is_exact)
+        # Nine digits are enough, but a whole part is never padded with zeros that are not true.
+        text = rounded(max(4, min(to_four_decimals, 9), to_four_decimals - 4))
+    if plain:
+        text = repr(float(text)).removesuffix(".0")
+    else:
+        text = re.sub(r"\.?0*e\+?(-?)0*", r"e\1", text)
+    return Side(text.replace("-", "−"), is_exact)
+
+
+def lost_digits(result: float, *terms: float) -> int:
+    """How many leading digits cancel when `terms` add up to `result`: 1.0003 − 1 loses three."""
+    largest = max(map(abs, terms))
+    if not 0 < abs(result) < largest < math.inf:
+        return 0
+    return min(int(math.log10(largest) - math.log10(abs(result))), _MOST_DIGITS)
+
+
+def rate(x: float) -> Side:
+    """A number from 0 to 1, with the digits that tell it from 1."""
+    return given(x, lost_digits(1 - x, x))
 
 
 def number(x: float) -> Side:
-    """A computed number."""
+    """A computed number whose terms are not known, so that a speck is taken for noise."""
     return given(0.0 if abs(x) < NOISE else x)
+
+
+def marked(side: Side) -> str:
+    """For a sentence or a cell, where no = can turn into ≈."""
+    return side.text if side.exact else f"≈{side.text}"
 
 
 def about(x: float) -> str:
     """A computed number in a sentence."""
-    side = number(x)
-    return side.text if side.exact else f"≈{side.text}"
+    return marked(number(x))
 
 
 def rough(x: float, digits: int = 4) -> str:
     """A measured number, of which a few digits say enough."""
-    return given(float(f"{x:.{digits}g}")).text
+    short = float(f"{x:.{digits}g}")
+    return given(short if math.isfinite(short) else x, max(digits - 7, 0)).text
 
 
 def shown_elements(n: int, most: int = MOST_LISTED) -> Sequence[int]:
@@ -65,10 +95,16 @@ def _joined(parts: Sequence[Side], joint: str, n: int) -> Side:
     return Side(joint.join(texts), all(part.exact for part in parts))
 
 
-def numbers(values: "Vector | Mask", most: int = MOST_LISTED) -> Side:
-    parts = [number(float(values[j])) for j in shown_elements(len(values), most)]
+def numbers(
+    values: "Vector | Mask", most: int = MOST_LISTED, show: Callable[[float], Side] = number
+) -> Side:
+    parts = [show(float(values[j])) for j in shown_elements(len(values), most)]
     text, is_exact = _joined(parts, ", ", len(values))
     return Side(f"[{text}]", is_exact)
+
+
+def given_numbers(values: "Vector | Mask", most: int = MOST_LISTED) -> Side:
+    return numbers(values, most, given)
 
 
 def added(terms: Sequence[Side], n: int) -> Side:
@@ -76,9 +112,15 @@ def added(terms: Sequence[Side], n: int) -> Side:
     return Side(text.replace("+ −", "− "), is_exact)
 
 
-def total(terms: Sequence[float]) -> Side:
+def total(terms: Sequence[float], extra: int = 0) -> Side:
     """0.09 + 0.12 − 0.5"""
-    return added([number(term) for term in terms], len(terms))
+    return added([given(term, extra) for term in terms], len(terms))
+
+
+def sum_of(result: float, terms: Sequence[float]) -> Side:
+    """The value of a sum. It is not exact if a term is too small to leave a trace in it."""
+    text, is_exact = given(result)
+    return Side(text, is_exact and not any(0 < abs(t) < abs(result) * 1e-11 for t in terms))
 
 
 def substitute(formula: str, **values: Side) -> Side:
