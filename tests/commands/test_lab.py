@@ -1,0 +1,193 @@
+import math
+import random
+import re
+from itertools import islice
+
+import numpy as np
+import pytest
+
+from tests import oracle
+from tests.commands.problems import refusal, spelt
+from tests.support import notes, objects, printed, replies
+from tui_dropout.core.experiments import noisy_copies
+
+NUMBER = r"[-−]?\d+(?:\.\d+)?(?:e−?\d+)?"
+
+
+def sentence(script):
+    return printed(script)[-1]
+
+
+def figures(text):
+    return [float(figure.replace("−", "-")) for figure in re.findall(NUMBER, text)]
+
+
+@pytest.mark.parametrize("scaling", ["inverted", "classic"])
+@pytest.mark.parametrize(
+    ("n", "passes", "p"), [(3, 10_000, 0.2), (1, 1, 0), (9, 7, 1), (700, 760, 0.6)]
+)
+def test_expect_is_a_plain_loop_over_one_stream(scaling, n, passes, p):
+    x, stream = range(1, n + 1), iter(oracle.mask(n * passes, p, 5))
+    outputs = [oracle.train(x, islice(stream, n), p, scaling) for _ in range(passes)]
+    count = "" if passes == 10_000 else passes
+    [found] = objects(f"INPUT RANGE {n}\nP {p}\nSEED 5\nSCALING {scaling}\nEXPECT {count}")
+    assert found["values"] == pytest.approx(np.mean(outputs, axis=0), rel=1e-9)
+
+
+@pytest.mark.parametrize("p", [1e-9, 0.2, 0.95, 0.999])
+@pytest.mark.parametrize("x", [4, -1e-15, 1e200])
+def test_expect_s_sentence_holds_in_its_own_figures(p, x):
+    for seed in range(25):
+        [found] = objects(f"INPUT {x}\nP {p}\nSEED {seed}\nEXPECT 900")
+        text = found["text"].splitlines()[-1]
+        _, _, mean, band, goal, _ = figures(text)
+        expected = (found["values"][0], 2 * abs(x) * math.sqrt(p / (1 - p) / 900), x)
+        assert (mean, band, goal) == pytest.approx(expected, rel=1e-3, abs=0)
+        assert ("within" in text) == (abs(mean - goal) <= band)
+
+
+def test_thinned_networks_average_to_evaluation():
+    rng = random.Random(6)
+    for n in range(1, 11):
+        x, w = ([rng.uniform(-3, 3) for _ in range(n)] for _ in range(2))
+        p, scaling = rng.choice([0, 0.3, 0.95, 0.999]), rng.choice(["inverted", "classic"])
+        setup = f"INPUT {spelt(x)}\nWEIGHTS {spelt(w)}\nBIAS 0.5\nP {p}\nSCALING {scaling}"
+        [found] = objects(f"{setup}\nTHINNED")
+        expected = np.dot(w, oracle.evaluate(x, p, scaling)) + 0.5
+        assert (found["count"], found["mean"], found["eval"]) == pytest.approx(
+            (2**n, expected, expected)
+        )
+        for row in found["text"].splitlines()[1:-1][:40]:
+            bits, probability, output = row.split()
+            kept = list(map(int, bits))
+            assert float(probability) == pytest.approx(
+                math.prod(1 - p if bit else p for bit in kept), abs=5.1e-5
+            )
+            value = np.dot(w, oracle.train(x, kept, p, scaling)) + 0.5
+            assert float(output) == pytest.approx(value, abs=5.1e-5)
+    assert "10 elements" in refusal("INPUT ONES 11\nTHINNED")
+
+
+def test_thinned_uses_the_present_weights():
+    assert objects("EXAMPLE drill\nUPDATE\nTHINNED")[1]["eval"] == pytest.approx(0.83)
+
+
+def test_thinned_s_sentence_has_no_noise_and_hides_no_small_number():
+    assert figures(sentence("INPUT 1 2\nBIAS -0.3\nTHINNED")) == [4, -0.3, 0.3, 0, 0]
+    assert figures(sentence("INPUT 1e-15\nTHINNED")) == [2, 0, 2e-16, 1e-16, 1e-16]
+
+
+@pytest.mark.parametrize(("seed", "p"), [(0, 0.5), (10, 0.2), (3, 0.8)])
+def test_coadapt_finds_the_ridge_weights(seed, p):
+    (x, y), (held_x, held_y) = noisy_copies(seed)
+    gram, pull = x.T @ x / 20, x.T @ y / 20
+    ridge = np.linalg.solve(gram + p / (1 - p) * np.diag(np.diag(gram)), pull)
+    [found] = objects(f"SEED {seed}\nP {p}\nCOADAPT")
+    path = replies(f"SEED {seed}\nP {p}\nCOADAPT")[-1].request.value.dropout.weights
+    assert found["dropout"]["weights"] == path[-1].tolist()
+    # The masks keep the weights jittering round the ridge solution, so take their average.
+    assert path[-80:].mean(axis=0) == pytest.approx(ridge, abs=0.01)
+    w, v = [0.0] * 16, [0.0] * 16
+    for _ in range(2000):
+        w, v = oracle.momentum(w, v, (gram @ w - pull).tolist(), 0.9, 0.005)
+    assert found["plain"]["weights"] == pytest.approx(w, abs=1e-9)
+    for neuron in (found["plain"], found["dropout"]):
+        w = neuron["weights"]
+        assert neuron["train_loss"] == pytest.approx(np.mean((x @ w - y) ** 2) / 2)
+        assert neuron["test_loss"] == pytest.approx(np.mean((held_x @ w - held_y) ** 2) / 2)
+
+
+def test_coadapt_s_data_are_one_signal_plus_noise():
+    (x, _), (held_x, held_y) = noisy_copies(1)
+    assert (x.shape, held_x.shape) == ((20, 16), (1000, 16))
+    covariance = np.cov(np.column_stack([held_x, held_y]).T)
+    assert covariance.mean() == pytest.approx(1, abs=0.15)
+    assert covariance - covariance.mean() == pytest.approx(0.25 * np.eye(17), abs=0.12)
+
+
+def test_dropout_has_the_lower_held_out_loss_on_most_seeds():
+    found = objects("\n".join(f"SEED {seed}\nCOADAPT" for seed in range(50)))
+    assert sum(f["dropout"]["test_loss"] < f["plain"]["test_loss"] for f in found) >= 45
+
+
+@pytest.mark.parametrize("p", [0.5, 0.95, 0.999])
+def test_coadapt_s_sentence_follows_its_losses(p):
+    for found in objects("\n".join(f"P {p}\nSEED {seed}\nCOADAPT" for seed in range(4))):
+        text = found["text"].splitlines()[-1]
+        without, with_it = found["plain"]["test_loss"], found["dropout"]["test_loss"]
+        assert ("no benefit" in text) == (p > 0.5)
+        if with_it is None:
+            assert "diverges" in text
+        else:
+            losses = figures(text.partition("held-out loss")[2])[:2]
+            assert losses == pytest.approx([without, with_it], rel=5e-3)
+            assert "cuts" not in text or with_it < without
+
+
+def largest_lr(rule, beta):
+    """From the roots of each rule's characteristic equation, at curvature 12."""
+    heavy_ball = 2 + 2 * beta
+    others = {"plain": 2, "nesterov": heavy_ball / (1 + 2 * beta), "ema": heavy_ball / (1 - beta)}
+    return others.get(rule, heavy_ball) / 12
+
+
+@pytest.mark.parametrize("rule", ["plain", *oracle.RULES])
+@pytest.mark.parametrize("beta", [0, 0.5, 0.9])
+def test_race_on_both_sides_of_each_limit(rule, beta):
+    limit = largest_lr(rule, beta)
+    assert oracle.race(3000, beta, limit * 0.99, rule) < 1e-6
+    assert not oracle.race(3000, beta, limit * 1.01, rule) < 1e6
+    below, above = objects(f"BETA {beta}\nLR {limit * 0.99}\nRACE\nLR {limit * 1.01}\nRACE")
+    assert below["losses"][rule] == pytest.approx(oracle.race(100, beta, limit * 0.99, rule))
+    assert above["losses"][rule] is None
+    assert below["largest_lr"][rule] == pytest.approx(limit)
+
+
+@pytest.mark.parametrize("lr", [0.16666, 0.16668, 0.31667, 3.16668])
+def test_a_rounded_limit_agrees_with_the_verdict_beside_it(lr):
+    for row in printed(f"LR {lr}\nRACE 1")[1:-1]:
+        _, loss, limit = row.split()
+        assert (loss == "unstable") == (lr >= float(limit))
+
+
+@pytest.mark.parametrize(
+    ("script", "phrase"),
+    [
+        ("P 0\nEXPECT", "nothing is dropped"),
+        ("P 1\nEXPECT", "no mean reaches EVAL"),
+        ("P 1\nSCALING classic\nEXPECT", "EVAL is too"),
+        ("P 0\nTHINNED", "only the whole network"),
+        ("P 1\nTHINNED", "the bias, 0, whatever evaluation gives (2)"),
+        ("P 0\nCOADAPT", "no benefit"),
+        ("SEED 1\nP 0.9\nCOADAPT", "drops too much"),
+        ("P 1\nCOADAPT", "nothing is learnt"),
+        ("LR 0\nRACE", "nothing moves"),
+        ("BETA 0\nRACE", "every rule is plain descent"),
+        ("BETA 0\nLR 0.2\nRACE", "unstable for every rule"),
+        ("LR 0.1\nRACE", "Momentum wins"),
+        ("LR 0.1\nRACE 2000", "arrived too"),
+        ("LR 0.2\nRACE", "η = 0.2 is unstable for plain and nesterov"),
+        ("LR 1e300\nRACE", "stay below 3.167"),
+        ("LR 1e-15\nRACE", "no benefit"),
+        ("BETA 1\nLR 9\nRACE", "ema is stable, with loss 8.5"),
+    ],
+)
+def test_sentences_at_the_edges(script, phrase):
+    assert phrase in sentence(f"EXAMPLE lesson\n{script}")
+
+
+@pytest.mark.parametrize("beta", [0.3, 0.99, 1])
+@pytest.mark.parametrize("lr", [0.001, 0.05, 0.16])
+def test_race_s_sentence_names_the_lowest_loss(beta, lr):
+    text = sentence(f"BETA {beta}\nLR {lr}\nRACE")
+    name, loss, plain = re.search(rf"(\w+) ends at loss ({NUMBER}) .* at ({NUMBER})", text).groups()
+    losses = {rule: oracle.race(100, beta, lr, rule) for rule in oracle.RULES}
+    assert losses[name] == pytest.approx(min(losses.values()))
+    expected = [losses[name], oracle.race(100, beta, lr, "plain")]
+    assert figures(f"{loss} {plain}") == pytest.approx(expected, rel=5e-3)
+    assert "wins" not in text or expected[0] < expected[1]
+
+
+@pytest.mark.parametrize("command", ["EXPECT", "THINNED", "COADAPT"])
+def test_a_fixed_mask_is_said_to_be_unused(command):
+    assert "fixed mask is not used" in notes(f"EXAMPLE drill\n{command}")[0]

@@ -1,0 +1,184 @@
+import random
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from tests.commands.problems import refusal, spelt
+from tests.support import objects, printed, replies, scaled
+from tui_dropout.commands import table
+from tui_dropout.commands.interpreter import Interpreter
+from tui_dropout.text.refusal import Refusal
+
+
+def any_command(rng):
+    def vector(n=None):
+        return spelt([rng.uniform(-1, 1) for _ in range(n or rng.choice([3] * 9 + [1, 2]))])
+
+    if rng.random() < 0.5:
+        return rng.choice(["STEP", "STEP", "STEP", "BACK", "BACK", "UPDATE", "UPDATE 3", "EXPLAIN"])
+    carrying_on = [
+        f"INPUT {vector()}", f"P {rng.random()}", "P 0.5", "P 0", "Q 0.7", f"LR {rng.random() / 9}",
+        "LR 0.1", "LR 1e300", f"BETA {rng.random()}", f"BIAS {vector(1)}", "TARGET 1/3", "FLIP 2",
+        "MASK 1 0 1", "MASK AUTO", f"DRAWS {spelt([rng.random() for _ in range(12)])}",
+        "DRAWS AUTO", f"GRADIENT {vector()}", "GRADIENT AUTO", "SCALING classic", "LOSS SQUARED",
+        "LOSS HALF", f"LOSS QUADRATIC {vector()} AT {vector()}", "P 2", "TRAIN",
+    ]  # fmt: skip
+    rewinding = [f"WEIGHTS {vector()}", f"VELOCITY {vector()}", "SEED -7", "RULE ema", "REWIND"]
+    return rng.choice(rewinding if rng.random() < 0.1 else carrying_on)
+
+
+def plain(value):
+    if isinstance(value, np.ndarray):
+        return value.tolist()
+    return [plain(item) for item in value] if isinstance(value, tuple) else value
+
+
+def essence(state):
+    run = state.run
+    update = run.update and (run.update.setup, run.update.weights, run.update.velocity)
+    return plain((state.setup, run.number, run.stage, run.start, update, run.losses))
+
+
+def wander(rng, interpreter, count):
+    """Yields after each command that was not refused."""
+    for _ in range(count):
+        before = interpreter.state
+        try:
+            printed(any_command(rng), interpreter)
+        except Refusal:
+            assert interpreter.state is before
+        else:
+            yield before
+
+
+@pytest.mark.parametrize("seed", range(scaled(8, 200)))
+def test_show_rebuilds_the_state(seed):
+    interpreter = Interpreter()
+    replies("INPUT 1 -2 0.5", interpreter)
+    for _ in wander(random.Random(seed), interpreter, 45):
+        shown, rebuilt = printed("SHOW", interpreter), Interpreter()
+        replies("\n".join(["EXAMPLE drill\nSTEP", *shown]), rebuilt)
+        assert essence(rebuilt.state) == essence(interpreter.state)
+        assert printed("SHOW", rebuilt) == shown
+
+
+@pytest.mark.parametrize(
+    "setup",
+    ["SEED -0x" + "f" * 1000, "INPUT 5e-324 1.7e308 -1e16 100 200", "INPUT RANGE 99\nMASK ONES 99"],
+    ids=["longest seed", "extreme numbers", "patterns"],
+)
+def test_a_saved_set_up_loads(setup):
+    saved, loaded = Interpreter(), Interpreter()
+    shown = printed(f"{setup}\nSAVE a file.txt\nSHOW", saved)
+    assert Path("a file.txt").read_text().splitlines() == shown
+    replies("LOAD a file.txt", loaded)
+    assert essence(loaded.state) == essence(saved.state)
+
+
+@pytest.mark.parametrize("seed", range(scaled(8, 200)))
+def test_undo_and_redo_visit_every_change(seed):
+    interpreter = Interpreter()
+    replies("INPUT 1 -2 0.5", interpreter)
+    history = [essence(interpreter.state)]
+    for before in wander(random.Random(seed), interpreter, 60):
+        if before.setup is not interpreter.state.setup or before.run is not interpreter.state.run:
+            history.append(essence(interpreter.state))
+    for command, states in (("UNDO", history[-2::-1]), ("REDO", history[1:])):
+        for expected in states:
+            replies(command, interpreter)
+            assert essence(interpreter.state) == expected
+
+
+def test_the_ends_of_the_history():
+    assert "nothing to undo" in refusal("P 0.1\nUNDO\nUNDO")
+    assert "line 4: there is nothing to redo" in refusal("P 0.1\nUNDO\nP 0.2\nREDO")
+
+
+def test_a_long_vector_s_history_is_bounded_and_what_is_undone_can_be_redone():
+    interpreter = Interpreter()
+    replies(
+        "INPUT ONES 1000000\nLR 1e-9" + "\nUPDATE" * 6 + "\nUNDO\nUNDO\nREDO\nREDO", interpreter
+    )
+    assert interpreter.state.run.number == 6
+    assert "to save memory" in refusal("UNDO\n" * 7, interpreter)
+
+
+def test_a_long_vector_given_again_is_held_once():
+    Path("x.txt").write_text("0.5 " * 20_000)
+    interpreter = Interpreter()
+    replies("LR 0\n" + "INPUT @x.txt\nUPDATE\n" * 3, interpreter)
+    assert len({id(setup.input) for setup, _ in interpreter.state.run.legs()}) == 1
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "UPDATE 100000",
+        "EXPLAIN 100000",
+        "BACK",
+        "EXPECT 100000",
+        "COADAPT",
+        "RACE 100000",
+        "LOAD a",
+    ],
+)
+def test_abandoned_work_changes_nothing(command):
+    Path("a").write_text("P 0.1\nUPDATE 10000")
+    interpreter = Interpreter()
+    replies("INPUT ONES 10000\nLR 1e-9\nUPDATE 10\nINPUT ONES 10000", interpreter)
+    if command == "BACK":
+        replies("INPUT ONES 200000\nREWIND\nUPDATE 15\nSTEP", interpreter)
+    before, work = interpreter.state, interpreter.perform(command)
+    assert 0 <= next(step for step in work if isinstance(step, float)) < 1
+    work.close()
+    assert interpreter.state is before
+
+
+def test_a_load_is_all_or_nothing_and_one_change():
+    Path("bad").write_text("P 0.9\nUPDATE\nP 2\n")
+    Path("good").write_text("P 0.9\nUPDATE\nSEED 4\n")
+    interpreter = Interpreter()
+    shown = printed("EXAMPLE lesson\nSHOW", interpreter)
+    assert "'bad', line 3: " in refusal("LOAD bad", interpreter)
+    assert printed("SHOW", interpreter) == shown
+    assert printed("LOAD good\nUNDO\nSHOW", interpreter)[1:] == shown
+
+
+def test_loads_nest_sixteen_deep():
+    for depth in range(16):
+        Path(f"f{depth}").write_text(f"LOAD f{depth + 1}")
+    Path("f16").write_text("RAND 1")
+    assert printed("LOAD f1") == ["0.2361"]
+    assert "16 deep" in refusal("LOAD f0")
+
+
+def test_save_replaces_only_when_allowed():
+    Path("mine").write_text("precious")
+    assert "--force" in refusal("SAVE mine")
+    assert Path("mine").read_text() == "precious"
+    replies("SAVE mine", Interpreter(overwrite=True))
+    assert Path("mine").read_text().startswith("NEW\n")
+
+
+def test_quit_ends_a_script():
+    assert printed("RAND 1\nQUIT\nnonsense") == ["0.2361"]
+
+
+def test_help_covers_every_command_with_an_example_that_reads():
+    listing = objects("HELP")[0]["text"]
+    assert listing.split("\n") == printed("HELP")
+    for command in table.commands():
+        assert f"  {command.name} " in listing
+        assert printed(f"HELP {command.name.lower()}")[0] == command.usage
+        if command.example:
+            command.read(command.example.removeprefix(command.name).strip())
+
+
+def test_a_script_may_fill_64_megabytes_and_no_more():
+    comment = b"#" * (2**20 - 1) + b"\n"
+    Path("big").write_bytes((comment * 64)[:-8] + b"\nRAND 1\n")
+    assert printed("LOAD big") == ["0.2361"]
+    with Path("big").open("ab") as file:
+        file.write(b"\n")
+    assert "64 MB" in refusal("LOAD big")

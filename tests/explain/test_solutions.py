@@ -1,0 +1,71 @@
+import pytest
+
+from tests.support import objects, printed, replies
+from tui_dropout.commands.interpreter import Interpreter
+
+
+def text(script):
+    return objects(script)[-1]["text"]
+
+
+@pytest.mark.parametrize("command", ["EXPLAIN", "EXPLAIN 2", "EXPLAIN TRAIN"])
+def test_a_solution_has_every_part_and_changes_nothing(command):
+    interpreter = Interpreter()
+    replies("EXAMPLE lesson", interpreter)
+    before, lines = interpreter.state, iter(printed(command, interpreter))
+    for part in ("Given", "To find", "Formulas, and why", "Remember", "Answer", "Worth noticing"):
+        assert any(line.startswith(part) for line in lines), part
+    assert interpreter.state is before
+
+
+def test_several_updates_get_a_table():
+    rows = [line.split() for line in printed("LOSS QUADRATIC 1\nWEIGHTS 1\nEXPLAIN 2")]
+    start = rows.index(["update", "g", "v", "w"])
+    assert rows[start + 1] == ["1", "[2]", "[−0.2]", "[0.8]"]
+    assert rows[start + 2] == ["2", "[1.6]", "[−0.34]", "[0.46]"]
+
+
+@pytest.mark.parametrize("script", ["EXAMPLE lesson\nEXPLAIN 2000", "INPUT ONES 9999\nEXPLAIN"])
+def test_a_long_solution_stays_short(script):
+    assert len(printed(script)) < 150
+
+
+@pytest.mark.parametrize("fix", ["MASK 1 0", "DRAWS 0.1 0.9", "GRADIENT 1 2"])
+def test_whatever_is_fixed_is_marked(fix):
+    assert "fixed" not in text("INPUT 1 2\nEXPLAIN")
+    assert "fixed" in text(f"INPUT 1 2\n{fix}\nEXPLAIN").partition("To find")[0]
+    assert ("fixed" in text(f"INPUT 1 2\n{fix}\nEXPLAIN TRAIN")) == ("GRADIENT" not in fix)
+
+
+def test_settings_typed_during_an_update_are_given_for_the_next():
+    first, _, second = text("EXAMPLE drill\nSTEP\nLR 0.5\nEXPLAIN 4").partition("from update 2")
+    assert "η = 0.1" in first
+    assert "η = 0.5" in second
+
+
+@pytest.mark.parametrize(
+    ("script", "said", "unsaid"),
+    [
+        ("EXAMPLE drill", "input was dropped, yet it moves from 0.3 to 0.21", "stays put"),
+        ("EXAMPLE drill", "output of 0.82: closer to the target 1 than 0.4", "further"),
+        ("EXAMPLE drill\nLR 1", "output of 2.98: further from", "closer"),
+        ("EXAMPLE drill\nBETA 0", "plain gradient descent", "yet it moves"),
+        (
+            "GRADIENT 1\nVELOCITY 1",
+            "by 0.9 and the new gradient by −0.1. They pull against",
+            "same",
+        ),
+        ("GRADIENT 1e-15", "velocity starts at 0", "zero gradient"),
+        ("GRADIENT 0\nVELOCITY 1e-20", "yet it moves by 9e−21", "stays put"),
+        ("GRADIENT 0\nVELOCITY 1e-9", "from 0.1 to 0.1000000009", "stays put"),
+        ("GRADIENT 1\nVELOCITY 1\nLR 0", "η = 0", "Nothing moves"),
+        ("GRADIENT 1\nRULE ema\nBETA 1", "takes in no new gradient", "no gradient"),
+        ("LOSS QUADRATIC 1\nWEIGHTS 1", "falls from 1 to 0.64", "rises"),
+        ("LOSS QUADRATIC 1\nWEIGHTS 1\nLR 1e-9", "falls from 1 to 0.999999996", "rises"),
+        ("LOSS QUADRATIC -1", "no lowest point", "lowest point is"),
+    ],
+)
+def test_remarks_are_true(script, said, unsaid):
+    found = text(f"{script}\nEXPLAIN")
+    assert said in found
+    assert unsaid not in found.partition("Worth noticing")[2]

@@ -1,0 +1,143 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+from subprocess import PIPE
+from threading import Timer
+
+import pytest
+
+from tests.support import COMMAND, cli
+from tui_dropout import __version__
+
+LESSON = "INPUT 4 8 2 6\nP 0.2\nSEED 10\nTRAIN\n"
+TRAINED = "5.0000 0.0000 2.5000 0.0000\n"
+
+
+def outcome(done):
+    return done.returncode, done.stdout, done.stderr
+
+
+@contextmanager
+def conversation():
+    """`run` on open pipes. If it stalls it is killed, so that a read fails instead of hanging."""
+    environment = {k: v for k, v in os.environ.items() if k != "PYTHONUNBUFFERED"}
+    with subprocess.Popen(
+        [COMMAND, "run"], stdin=PIPE, stdout=PIPE, stderr=PIPE, text=True, env=environment
+    ) as process:
+        watchdog = Timer(60, process.kill)
+        watchdog.start()
+        try:
+            yield process
+        finally:
+            watchdog.cancel()
+            process.kill()
+
+
+def say(process, text):
+    process.stdin.write(text)
+    process.stdin.flush()
+    return process.stdout.readline()
+
+
+@pytest.mark.parametrize("arguments", [[], ["run"], ["run", "-"]])
+def test_piped_input(arguments):
+    assert outcome(cli(*arguments, stdin=LESSON)) == (0, TRAINED, "")
+
+
+def test_a_script_saved_on_windows_in_json():
+    Path("script.txt").write_text(LESSON.strip(), "utf-8-sig", newline="\r\n")
+    expected = '{"command": "TRAIN", "values": [5.0, 0.0, 2.5, 0.0]}\n'
+    assert outcome(cli("run", "script.txt", "--json")) == (0, expected, "")
+
+
+def test_json_is_one_object_a_line_with_notes_apart():
+    done = cli("run", "--json", stdin="EXAMPLE drill\nSEED 1\nEXPLAIN\nSTEP\nRAND 40000\nHELP")
+    found = list(map(json.loads, done.stdout.splitlines()))
+    assert [f["command"] for f in found] == ["EXPLAIN", "STEP", "RAND", "HELP"]
+    assert len(found[2]["values"]) == 40000
+    assert done.returncode == 0
+    assert done.stderr.startswith("note: the mask is fixed")
+
+
+def test_the_first_bad_line_stops_the_run():
+    status, out, error = outcome(cli("run", stdin=f"{LESSON}\n# comment\nP 2\nTRAIN\n"))
+    assert (status, out) == (2, TRAINED)
+    assert error.startswith("line 7: ")
+    assert error.count("\n") == 1
+
+
+@pytest.mark.parametrize(
+    "arguments", [["--nonsense"], ["run", "missing.txt"], ["run", "."], ["rnu"]]
+)
+def test_bad_usage(arguments):
+    status, out, error = outcome(cli(*arguments))
+    assert (status, out, error.count("\n")) == (2, "", 1)
+
+
+def test_help_and_version():
+    assert outcome(cli("--version")) == (0, f"tui-dropout {__version__}\n", "")
+    status, out, _ = outcome(cli("--help"))
+    assert status == 0
+    for name in ("run", "practice", "worksheet", "starter", "check", "play", "record"):
+        assert f"  {name} " in out
+
+
+def test_as_a_module_without_loading_textual():
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "tui_dropout", "run"],
+        input=LESSON + "HELP\nEXPLAIN\nRACE",
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert done.returncode == 0
+    assert done.stdout.startswith(TRAINED)
+    modules = {line.split()[-1].partition(".")[0] for line in done.stderr.splitlines()}
+    assert "numpy" in modules
+    assert not modules & {"textual", "rich"}
+    assert not Path(os.environ["TUI_DROPOUT_HOME"]).exists()
+
+
+def test_force_lets_save_replace_a_file():
+    Path("mine").write_text("precious")
+    assert cli("run", stdin="SAVE mine\nyes\n").returncode == 2
+    assert Path("mine").read_text() == "precious"
+    assert cli("run", "--force", stdin="SAVE mine").returncode == 0
+    assert Path("mine").read_text().startswith("NEW\n")
+
+
+def test_each_line_is_answered_as_it_arrives():
+    with conversation() as process:
+        assert say(process, LESSON) == TRAINED
+        assert say(process, "MASK\n") == "1 0 1 0\n"
+        assert process.communicate("") == ("", "")
+        assert process.returncode == 0
+
+
+def test_a_closed_pipe_ends_quietly():
+    with conversation() as process:
+        assert say(process, "TRACE 1000000\n")
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == ("", 0)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends a POSIX signal")
+@pytest.mark.parametrize("work", ["", "INPUT ONES 10000\nLR 0\nUPDATE 100000\n"])
+def test_ctrl_c_ends_quietly(work):
+    with conversation() as process:
+        say(process, LESSON)
+        process.stdin.write(work)
+        process.stdin.flush()
+        process.send_signal(signal.SIGINT)
+        assert (process.stderr.read(), process.wait()) == ("", 130)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+def test_a_full_disk_gets_a_message():
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run([COMMAND, "run"], input=LESSON, stdout=full, stderr=PIPE, text=True)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert "No space left" in done.stderr
