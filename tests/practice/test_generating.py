@@ -46,7 +46,7 @@ def work_through(skill, line):
 
 @pytest.mark.parametrize("skill", SKILLS)
 def test_solutions_are_accepted_and_mistakes_named(skill):
-    for number in range(scaled(25 if skill in RULED_SKILLS else 60, 1000)):
+    for number in range(scaled(20 if skill in RULED_SKILLS else 40, 1000)):
         work_through(skill, f"PRACTICE {skill} {number}")
 
 

@@ -61,13 +61,18 @@ def writer(count):
 
 
 @pytest.fixture
-def store():
-    with closing(Store(FILE)) as store:
+def app():
+    return Interpreter(progress_file=FILE)
+
+
+@pytest.fixture
+def store(app):
+    with closing(app.store) as store:
         yield store
 
 
-def test_an_attempt_is_on_disk_as_soon_as_it_is_made(store):
-    objects("PRACTICE mask 1\nREVEAL", Interpreter(store=store))
+def test_an_attempt_is_on_disk_as_soon_as_it_is_made(app, store):
+    objects("PRACTICE mask 1\nREVEAL", app)
     assert one("SELECT result FROM attempt") == "revealed"
     assert one("PRAGMA user_version") == 1
 
@@ -150,9 +155,9 @@ def cut_short():
     ],
     ids=["one byte", "text", "cut short", "bad page", "foreign", "foreign at 1", "newer"],
 )
-def test_an_unusable_file_is_kept_and_reported(spoil, store):
+def test_an_unusable_file_is_kept_and_reported(spoil, app, store):
     spoil()
-    before, app = FILE.read_bytes(), Interpreter(store=store)
+    before = FILE.read_bytes()
     (note,) = notes("PRACTICE mask 1\nREVEAL\nPRACTICE mask 2\nREVEAL", app)
     assert "not being saved" in note and FILE.name in note
     assert store.progress().of("mask").recent == [False, False]
@@ -169,9 +174,9 @@ def test_a_folder_that_cannot_be_made_is_reported():
         assert store.progress().of("mask").accuracy == 1
 
 
-def test_a_confirmed_reset_erases_everything(store):
+def test_a_confirmed_reset_erases_everything(app, store):
     store.add(RIGHT)
-    list(Interpreter(store=store).perform("PROGRESS RESET", confirmed=True))
+    list(app.perform("PROGRESS RESET", confirmed=True))
     assert one("SELECT count(*) FROM attempt") == 0
 
 
@@ -189,7 +194,10 @@ def test_weak_missed_and_long_unseen_skills_come_first():
                 store.add(Attempt(skill, 1, 1, "right" if letter == "r" else "wrong", True))
         order = [standing.skill for standing in store.progress().weakest_first()]
         assert order[:4] == ["momentum", "mixed", "backward", "mask"]
-        assert objects("PRACTICE", Interpreter(store=store))[0]["skill"] == "momentum"
+
+
+def test_practice_alone_takes_the_weakest_skill():
+    assert objects("PRACTICE momentum 1\nREVEAL\nPRACTICE")[-1]["skill"] == "momentum"
 
 
 def test_accuracy_is_of_the_last_twenty(store):
@@ -203,7 +211,7 @@ def test_scripts_never_touch_the_data_folder():
     assert result.returncode == 0 and not Path(os.environ["TUI_DROPOUT_HOME"]).exists()
 
 
-def test_a_loaded_script_stores_nothing(store):
+def test_a_loaded_script_stores_nothing(app, store):
     Path("script").write_text("PRACTICE mask\nREVEAL\nPROGRESS\n")
-    objects("LOAD script", Interpreter(store=store))
+    objects("LOAD script", app)
     assert not FILE.exists()
