@@ -5,8 +5,8 @@ import asyncio
 import re
 import selectors
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Generator, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -62,20 +62,24 @@ class _VirtualLoop(asyncio.SelectorEventLoop):
         return self._skipper.now
 
 
-def _bind_clocks(stack: ExitStack, clock: Callable[[], float]) -> None:
-    for name, attribute in _TEXTUAL_CLOCKS.items():
-        module = import_module(name)
-        stack.callback(setattr, module, attribute, getattr(module, attribute))
-        setattr(module, attribute, clock)
+@contextmanager
+def virtual_time() -> Iterator[asyncio.AbstractEventLoop]:
+    """An event loop that skips its waits, with Textual's clocks bound to it."""
+    with ExitStack() as stack:
+        loop = stack.enter_context(asyncio.Runner(loop_factory=_VirtualLoop)).get_loop()
+        for name, attribute in _TEXTUAL_CLOCKS.items():
+            module = import_module(name)
+            stack.callback(setattr, module, attribute, getattr(module, attribute))
+            setattr(module, attribute, loop.time)
+        yield loop
 
 
-def _paintings(app: DropoutApp, size: tuple[int, int]) -> Iterator[tuple[Frame | None, float]]:
+def _paintings(
+    app: DropoutApp, size: tuple[int, int]
+) -> Generator[tuple[Frame | None, float], None, None]:
     """Each frame as it is painted, with its time; at the end, the time alone. The loop stops at
     each, so that frames are written one by one and never pile up."""
-    with ExitStack() as stack:
-        runner = stack.enter_context(asyncio.Runner(loop_factory=_VirtualLoop))
-        loop = runner.get_loop()
-        _bind_clocks(stack, loop.time)
+    with virtual_time() as loop:
         painted: dict[float, Frame] = {}
 
         def on_painted() -> None:
@@ -105,11 +109,11 @@ def shots(
     size: tuple[int, int],
     session: Session,
     watcher: Callable[[float], None] = lambda share: None,
-) -> Iterator[Shot]:
+) -> Generator[Shot, None, None]:
     player = Player(cues, watcher)
     app = DropoutApp(session, player)
     held: tuple[Frame, float] | None = None
-    with closing(_paintings(app, size)) as paintings:  # type: ignore[type-var]
+    with closing(_paintings(app, size)) as paintings:
         for frame, time in paintings:
             if held and frame != held[0] and time > held[1]:
                 yield held[0], time - held[1]
@@ -139,14 +143,15 @@ def record(script: Path, output: Path, size: tuple[int, int], theme: str, overwr
     cues = read_demo(script, overwrite)
     session, seconds = Session(None, overwrite, theme), 0.0
 
-    def timed() -> Iterator[Shot]:
+    def timed() -> Generator[Shot, None, None]:
         nonlocal seconds
-        for shot in shots(cues, size, session, _show_progress):
-            seconds += shot[1]
-            yield shot
+        with closing(shots(cues, size, session, _show_progress)) as stream:
+            for shot in stream:
+                seconds += shot[1]
+                yield shot
 
     try:
-        with files.whole_file(output, overwrite) as file, closing(timed()) as stream:  # type: ignore[type-var]
+        with files.whole_file(output, overwrite) as file, closing(timed()) as stream:
             write_picture(suffix, stream, file)
             if session.tape:
                 session.stop_recording()

@@ -65,7 +65,7 @@ class DropoutApp(App[None], inherit_bindings=False):
             self.run_worker(self.pilot.perform(self))
 
     def on_resize(self) -> None:
-        self.catch_up()
+        self.call_next(self.catch_up)  # once App's own handler has taken the new size
 
     def post_display_hook(self) -> None:
         if self.session.question is None:

@@ -53,7 +53,7 @@ def _practice(scene: Scene, body: Region) -> Places:
 
 def transcript_height(height: int) -> int:
     spare = height - 3 - _PANELS_AT_80_BY_24
-    return 3 + (spare - 3) // 3 if spare >= 3 else 1 + (height >= 14)
+    return 3 + (spare - 3) // 4 if spare >= 3 else 1 + (height >= 14)
 
 
 def arrange(scene: Scene, width: int, height: int, transcript_rows: int) -> Places:

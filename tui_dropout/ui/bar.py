@@ -15,6 +15,7 @@ class Bar(Editor):
         self._history: list[str] | None = None
         self._recalled = 0  # how far back in the history the line is from
         self._draft = ""
+        self.refused: tuple[str, tuple[int, int] | None] = ("", None)  # a line, and its fault
 
     @property
     def history(self) -> list[str]:
@@ -36,7 +37,8 @@ class Bar(Editor):
         if self._recalled == 0:
             self._draft = self.text
         self._recalled = max(0, min(len(self.history), self._recalled + steps))
-        self.set(self.history[-self._recalled] if self._recalled else self._draft)
+        text = self.history[-self._recalled] if self._recalled else self._draft
+        self.set(text, self.refused[1] if text == self.refused[0] else None)
 
     def _last_word(self) -> str:
         return self.text.rpartition(" ")[2]

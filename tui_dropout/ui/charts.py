@@ -32,13 +32,22 @@ class Axis(NamedTuple):
     high: float
     is_log: bool = False  # the numbers are powers of ten
 
-    def ticks(self, most: int) -> dict[float, str]:
-        span = (self.high - self.low) / max(most, 1)
-        unit = 10.0 ** math.floor(math.log10(span))
-        step = next(unit * size for size in (1, 2, 5, 10, 20) if unit * size >= span)
-        step = max(1, round(step)) if self.is_log else step
-        places = range(math.ceil(self.low / step), math.floor(self.high / step) + 1)
-        return {k * step: rough(10.0 ** (k * step) if self.is_log else k * step, 6) for k in places}
+    def ruled(self, cells: int, gap: int) -> tuple["Axis", dict[float, str]]:
+        """Widened so that round ticks, `gap` cells or more apart, fall in the middle of cells."""
+        least = (self.high - self.low) / max(cells - 1, 1)  # for one cell
+        unit = 10.0 ** math.floor(math.log10(least * gap))
+        steps = [unit * size for size in (1, 2, 5, 10, 20) if unit * size >= least * gap]
+        steps = [max(1, round(step)) if self.is_log else step for step in steps[:2]]
+        step = min(
+            steps, key=lambda step: step / (step // least) * (1.15 if step > steps[0] else 1)
+        )
+        cell = step / (step // least)
+        low = (round((self.low + self.high) / 2 / cell - (cells - 1) / 2) - 0.5) * cell
+        high = low + cells * cell
+        first = max(low, 0) if self.low >= 0 else low
+        ticks = (k * step for k in range(math.ceil(first / step), math.floor(high / step) + 1))
+        labels = {tick: rough(10.0**tick if self.is_log else tick, 6) for tick in ticks}
+        return self._replace(low=low, high=high), labels
 
 
 class Chart(NamedTuple):

@@ -1,5 +1,6 @@
 """What keys and clicks do. Whatever changes the state goes to the session as a command."""
 
+import re
 from collections.abc import Callable, Iterable
 
 from textual.geometry import Region
@@ -52,7 +53,7 @@ class Controls:
             places += ["Inputs", *["p, q, seed, β, η and choices"] * fields.can_nudge(view.field)]
         elif view.focus == "solution":
             places.append("long text")
-        elif view.focus != "bar":
+        elif view.focus != "bar" and not (view.name == "simulate" and self._state.asking):
             places.append(view.focus.capitalize())
         if self._state.asking:
             places.append("a drill")
@@ -60,7 +61,9 @@ class Controls:
             places += ["between drills", *["a finished drill"] * bool(drill)]
         elif view.focus == "bar" and view.name == "simulate":
             places.append("the empty bar")
-        return [*places, *["the bar"] * (view.focus == "bar"), "anywhere"]
+        if view.focus == "bar":
+            places += ["the bar", *["Lab"] * (view.name == "lab")]
+        return [*places, "anywhere"]
 
     def press(self, key: str) -> bool:
         """`key` is a name or one character. True if only the bar's text changed."""
@@ -242,7 +245,8 @@ class Controls:
             return
         self.bar.take(keep=self.live and not self._is_answer(text))
         if self._is_answer(text):
-            self.command(f"ANSWER {text}")
+            # Of a line of working, such as o − y = 0.4 − 1 = −0.6, the last side is the answer.
+            self.command("ANSWER " + re.sub(r"^[^\[(]*[=≈]\s*", "", text))
         elif text:
             command, start = head(text)
             if command and command.name == "PRACTICE":

@@ -38,7 +38,7 @@ FIELDS = {
     "beta": Field("β", "The momentum: how much of the old velocity is kept.", _BETAS),
     "lr": Field("η", "The learning rate: how hard the gradient pushes.", _LEARNING_RATES),
     "rule": Field("rule", "Courses and libraries write momentum differently.", tuple(RULES)),
-    "loss": Field("loss", "half, squared, or quadratic a… at c…", ("half", "squared")),
+    "loss": Field("loss", "half, squared, or quadratic 1 at 3 for (w − 3)².", ("half", "squared")),
     "mask": Field("mask", "0s and 1s fix the mask; auto draws it."),
     "draws": Field("draws", "Draws that a problem gives; auto uses the generator."),
     "gradient": Field("gradient", "A gradient that a problem gives; auto computes it."),

@@ -50,7 +50,7 @@ _IDEAS: Document = [
 @cache
 def help_rows(width: int) -> list[Row]:
     document: Document = [
-        prose("Below: the ideas, then the keys, then the commands. Letters always go to the bar."),
+        prose("First the ideas, then the keys, then the commands."),
         *_IDEAS,
     ]
     for place, bindings in keys.documented():

@@ -41,7 +41,10 @@ def palette(choose: Callable[[str, bool], None]) -> CommandPalette:
                     )
 
     class Palette(CommandPalette):
-        DEFAULT_CSS = "Palette SearchIcon { display: none; }"
+        DEFAULT_CSS = """
+        Palette SearchIcon { display: none; }
+        Palette CommandList { text-wrap: nowrap; text-overflow: ellipsis; }
+        """
 
     return Palette([Commands], placeholder="Search the commands")
 

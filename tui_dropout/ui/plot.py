@@ -14,8 +14,8 @@ _MARKERS = 4  # along each curve
 
 
 class _Ticks(AxisFormatter):
-    def __init__(self, axis: Axis, most: int) -> None:
-        self.labels = axis.ticks(most)
+    def __init__(self, labels: dict[float, str]) -> None:
+        self.labels = labels
 
     def get_ticks(self, min_: float, max_: float, max_ticks: int = 8) -> list[float]:
         return list(self.labels)
@@ -34,14 +34,33 @@ class Plot(PlotWidget, can_focus=False, inherit_bindings=False):
 
     def __init__(self) -> None:
         super().__init__(allow_pan_and_zoom=False)
+        self._wanted: tuple[Chart, tuple[int, int, str]] | None = None
+        self._is_ready = False
+
+    def on_mount(self) -> None:
+        self.call_next(self._draw)  # after PlotWidget's own handler, which clears the plot
 
     def show(self, chart: Chart, width: int, height: int, theme: str) -> None:
-        across, up = _Ticks(chart.x, width // 9), _Ticks(chart.y, min(height // 2, 7))
+        look = (width, height, theme)
+        if self._wanted is None or self._wanted[0] is not chart or self._wanted[1] != look:
+            self._wanted = (chart, look)
+            if self._is_ready:
+                self._draw()
+
+    def _draw(self) -> None:
+        self._is_ready = True
+        if self._wanted is None:
+            return
+        chart, (width, height, theme) = self._wanted
+        # The plot's frame takes two cells each way, and the numbers under it a row.
+        up, up_labels = chart.y.ruled(height - 3, 2 + height // 16)
+        margin = max(map(len, up_labels.values()), default=0) + 1
+        across, across_labels = chart.x.ruled(max(width - margin - 2, 8), 6)
+        chart = chart._replace(x=across, y=up)
         self.clear()
-        self.margin_top, self.margin_bottom = 0, 1
-        self.margin_left = max(map(len, up.labels.values()), default=0) + 1
-        self.set_x_formatter(across)
-        self.set_y_formatter(up)
+        self.margin_top, self.margin_bottom, self.margin_left = 0, 1, margin
+        self.set_x_formatter(_Ticks(across_labels))
+        self.set_y_formatter(_Ticks(up_labels))
         self.set_xlimits(chart.x.low, chart.x.high)
         self.set_ylimits(chart.y.low, chart.y.high)
         looks = [str(style_of(theme, series.role)) for series in chart.series]

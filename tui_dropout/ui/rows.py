@@ -13,7 +13,7 @@ from tui_dropout.explain.document import Block, Line, flatten
 
 Action = tuple[object, ...]  # the name of a method of `Controls`, then its arguments
 
-_BETWEEN_WORDS = r"(?<![=≈←]) (?![=≈←])"  # p = 0.2 stays together
+_BETWEEN_WORDS = r"(?<![=≈←−]) (?![=≈←−] )"  # p = 0.2 stays together
 _BETWEEN_TERMS = r" [=≈+−] (?![^(]*\))"
 
 

@@ -126,9 +126,13 @@ class Session:
             self._refuse(refusal, entry, job)
             return
         entry.is_reading = name not in ("STEP", "BACK")
+        if name == "PRACTICE" or self.view.name == "lab":
+            self.transcript.fence()
         if entry.lines or not job.quiet:
             self.transcript.add(entry)
             self.new_answer = entry
+        if self.view.name == "lab" and not entry.lines:
+            self.transcript.fence()  # the plot needs the row more than an echo does
         if self.tape:
             self.tape.note(name, job.text, before, self.state)
         self._refresh(name)
@@ -159,8 +163,8 @@ class Session:
             entry.add([Line("note", f"the {waiting:,} after it did not run")])
         self.transcript.add(entry)
         self.new_answer = entry
-        if job.live and not job.quiet and refusal.span and not self.bar.text:
-            self.bar.set(job.text, refusal.span)
+        entry.fault = refusal.span
+        self.bar.refused = (job.text, refusal.span)
 
     def _take(self, reply: Reply, entry: Entry, job: Job) -> None:
         if reply.answer is not None:
@@ -222,17 +226,12 @@ class Session:
         if self.state is not before.state:
             self.scene = Scene(self.state, view)
             following.follow_state(view, before, self.scene)
-        if name == "PRACTICE" or (view.name == "lab" and not self._has_messages()):
-            self.transcript.fence()
-        if view.name == "practice":
+        if view.name == "practice" and (self.state.drill or name != "VIEW"):
             self.scene.progress = self.interpreter.store.progress()
             for trouble in self.interpreter.store.take_troubles():
                 self.say("note", f"note: {trouble}")
         if view.name == "lab" and not self._jobs:
             self._refresh_lab()
-
-    def _has_messages(self) -> bool:
-        return self.new_answer is not None and bool(self.new_answer.lines)
 
     def _refresh_lab(self) -> None:
         setup, run = self.view.lab.made_from

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from tui_dropout.explain.document import Line
 from tui_dropout.text.quoting import printable, shortened
-from tui_dropout.ui.rows import Row, Span, clipped, line_rows
+from tui_dropout.ui.rows import Row, Span, fitted, line_rows
 
 _MOST_ENTRIES = 1000
 _MOST_LINES = 5000  # in one entry
@@ -14,7 +14,8 @@ _LONGEST_LINE = 4000
 
 class Entry:
     def __init__(self, typed: str) -> None:
-        self._typed = printable(shortened(typed, 400).replace("\n", " "))
+        self._typed = shortened(typed, 400).replace("\n", " ")
+        self.fault: tuple[int, int] | None = None
         self.lines: deque[Line] = deque(maxlen=_MOST_LINES)
         self.is_reading = True  # false where the panels show all that it says
         self._rows: list[Row] = []
@@ -25,9 +26,14 @@ class Entry:
             self.lines.append(Line(kind, printable(shortened(text, _LONGEST_LINE))))
         self._width = -1
 
+    def _echo(self) -> Row:
+        start, stop = self.fault or (0, 0)
+        parts = (self._typed[:start], self._typed[start:stop], self._typed[stop:])
+        return [Span("› ", "focus"), *map(Span, map(printable, parts), ("dim", "fault", "dim"))]
+
     def rows(self, width: int) -> list[Row]:
         if width != self._width:
-            echo = [Span("› ", "focus"), Span(clipped(self._typed, width - 2), "dim")]
+            echo = fitted(self._echo(), width)
             body = ([Span("  "), *row] for line in self.lines for row in line_rows(line, width - 2))
             self._rows, self._width = [*([echo] if self._typed else []), *body], width
         return self._rows

@@ -1,8 +1,11 @@
 """How the state is being looked at. None of this can be undone, and none of it changes a number."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tui_dropout.ui.editor import Editor
+
+if TYPE_CHECKING:
+    from tui_dropout.ui.charts import Exhibit
 
 SIMULATOR_PANELS = ("inputs", "generator", "mask", "momentum")
 FOCUS_ORDER = {
@@ -26,6 +29,7 @@ class LabView:
         self.setting = 0
         self.frame = LAB_FRAMES  # how far the plot has been drawn
         self.result: Any = None
+        self.exhibited: tuple[object, tuple[float, int], Exhibit] | None = None
         self.trouble = ""
         self.made_from: tuple[object, object] = (None, None)  # the set-up and the run
 

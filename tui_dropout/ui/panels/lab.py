@@ -73,13 +73,22 @@ def _legend(exhibit: Exhibit, result: object, width: int) -> list[Row]:
     return rows
 
 
+def _exhibit(scene: Scene) -> Exhibit:
+    """The very same charts while nothing has changed, so that the plots are not drawn again."""
+    lab = scene.view.lab
+    moment = (lab.frame / LAB_FRAMES, scene.element(scene.n or 1))
+    if lab.exhibited is None or lab.exhibited[0] is not lab.result or lab.exhibited[1] != moment:
+        lab.exhibited = (lab.result, moment, charts.exhibit(lab.result, *moment))
+    return lab.exhibited[2]
+
+
 def page(scene: Scene, width: int, height: int) -> Page:
     lab = scene.view.lab
     title, top = f"Lab · {_QUESTIONS[lab.name]}", _controls(scene, width)
     if lab.result is None:
         text, role = (lab.trouble, "note") if lab.trouble else ("Working…", "dim")
         return Page(Body(title, [top, [], *paragraph(text, width, role)]), [])
-    exhibit = charts.exhibit(lab.result, lab.frame / LAB_FRAMES, scene.element(scene.n or 1))
+    exhibit = _exhibit(scene)
     foot = [Span(exhibit.reached, "dim")]
     finding = paragraph(exhibit.finding, width, "bold")
     legend = _legend(exhibit, lab.result, width)

@@ -101,13 +101,13 @@ def _past(update: Update, stage: int, j: int, width: int, distance: int) -> Rank
     ]
 
 
-def _ahead(setup: Setup, stage: int, width: int) -> Row:
+def _ahead(setup: Setup, stage: int, width: int, role: str = "dim") -> Row:
     if stage < neuron.first_stage(setup):
         cause = "the gradient is fixed" if setup.gradient is not None else "there is no neuron"
         return [Span(f"{stage} skipped: {cause}", "dim")]
     name = stage_name(setup, stage)
     plain = formula(setup, name)
-    return [Span(first_fitting(width, f"{stage} {name:<12} {plain}", f"{stage} {plain}"), "dim")]
+    return [Span(first_fitting(width, f"{stage} {name:<12} {plain}", f"{stage} {plain}"), role)]
 
 
 def _stages(scene: Scene, update: Update, width: int, height: int) -> list[Row]:
@@ -132,10 +132,13 @@ def _before_start(scene: Scene, width: int, height: int) -> list[Row]:
         advice = paragraph(sentence(refusal), width, "note")
     ranked: Ranked = []
     for stage in range(1, neuron.WEIGHTS + 1):
-        ranked.append((1, [_ahead(setup, stage, width)]))
+        ranked.append((1, [_ahead(setup, stage, width, "text")]))
+        if stage >= neuron.first_stage(setup) and height >= 12:
+            why = reasons.why(setup, stage_name(setup, stage))
+            ranked.append((3, paragraph(f"  {why}", width, "dim")))
     cue = paragraph(reasons.update_cue(setup), width, "dim")
     rule = paragraph(f"The {setup.rule.name} rule: {setup.rule.used_by}.", width, "dim")
-    return most_needed([*ranked, (2, [[]]), (0, advice), (3, [[], *cue, *rule])], height)
+    return most_needed([*ranked, (2, [[]]), (0, advice), (4, [*cue, *rule])], height)
 
 
 def _losses(run: Run) -> list[float]:

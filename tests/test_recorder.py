@@ -1,0 +1,147 @@
+import json
+import random
+import re
+from pathlib import Path
+
+import pyte
+import pytest
+from PIL import Image
+
+from tests.support import ROOT, cli, printed
+from tests.ui.driver import opened
+from tui_dropout.commands.rebuilding import rebuilding
+from tui_dropout.picture.font import missing_glyphs
+from tui_dropout.recorder import record, shots
+from tui_dropout.text.refusal import Refusal
+from tui_dropout.ui.demo_script import TOUR, read_demo
+from tui_dropout.ui.session import Session
+
+DEMO = "CAPTION <b>w₂</b> & co\nEXAMPLE drill\nKEY enter enter enter enter enter\nPAUSE 2\n"
+
+
+def recorded(script, name, size=(80, 24), overwrite=False):
+    Path("demo.txt").write_text(script, "utf-8")
+    return record(Path("demo.txt"), Path(name), size, "dark", overwrite)
+
+
+def test_the_cast_replays_to_the_expected_screen():
+    recorded(DEMO, "demo.cast")
+    header, *events = map(json.loads, Path("demo.cast").read_text("utf-8").splitlines())
+    screen = pyte.Screen(header["width"], header["height"])
+    stream, seen = pyte.Stream(screen), []
+    for _, _, data in events:
+        stream.feed(data)
+        seen.append("\n".join(screen.display))
+    assert (header["version"], header["width"], header["height"]) == (2, 80, 24)
+    assert any("› EXAMPLE dr" in text and "4 8 2 6" in text for text in seen)  # being typed
+    assert "w = [0.41, 0.21]" in seen[-1] and "<b>w₂</b> & co" in seen[-1]
+
+
+def test_time_is_the_scripts():
+    def seconds(pause):
+        report = recorded(f"TRAIN\nPAUSE {pause}\nEVAL\n", f"{pause}.gif")
+        with Image.open(f"{pause}.gif") as gif:
+            total = sum(gif.seek(k) or gif.info["duration"] for k in range(gif.n_frames)) / 1000
+        assert float(re.search(r"([\d.]+) s", report)[1]) == pytest.approx(total, abs=0.1)
+        return total
+
+    assert seconds(301) - seconds(1) == pytest.approx(300, abs=0.05)
+
+
+@pytest.mark.parametrize("suffix", ["gif", "svg"])
+def test_the_same_script_gives_the_same_bytes(suffix):
+    script = DEMO + "KEY ctrl+p t r\nPAUSE 1\nKEY escape\nPRACTICE\nRACE 5\nKEY space\nPAUSE 0.3\n"
+    recorded(script, f"here.{suffix}", (100, 30))
+    assert cli("record", "demo.txt", "-o", f"there.{suffix}").returncode == 0
+    assert Path(f"here.{suffix}").read_bytes() == Path(f"there.{suffix}").read_bytes()
+    assert not Path("home").exists()
+
+
+@pytest.mark.parametrize(
+    ("script", "message"),
+    [
+        ("SCREENSHOT a.png\nTRAIN\nTRIAN\n", "line 3: 'TRIAN' is not a command"),
+        ("SAVE a.txt\nNEW\nTRAIN\n", "line 3: there is no input"),
+        ("SCREENSHOT a.png\nKEY entre\n", "line 2: KEY: 'entre' is not a key; did you mean enter"),
+        ("PAUSE -1\n", "line 1: PAUSE"),
+        ("KEY tab\nNEW\nTRAIN\n", "line 3: there is no input"),
+        ("SAVE demo.txt\nKEY y\n", "line 1: 'demo.txt' exists"),
+    ],
+)
+def test_a_bad_script_leaves_no_file(script, message):
+    with pytest.raises(Refusal, match=message):
+        recorded(script, "demo.gif")
+    assert [path.name for path in Path().iterdir()] == ["demo.txt"]
+
+
+def test_a_demos_keys_cannot_confirm():
+    Path("m").write_text("precious")
+    recorded("KEY s a v e space m enter\nPAUSE 1\nKEY y enter\n", "demo.cast")
+    assert "exists" in Path("demo.cast").read_text("utf-8")
+    assert Path("m").read_text() == "precious"
+
+
+def test_an_existing_picture_needs_force_and_sizes_are_checked():
+    Path("demo.txt").write_text("TRAIN\n")
+    Path("a.png").write_text("precious")
+    for more in ((), ("--force", "--size", "5x5"), ("--force", "--theme", "pink")):
+        assert cli("record", "demo.txt", "-o", "a.png", *more).returncode == 2
+    assert Path("a.png").read_text() == "precious"
+    assert cli("record", "demo.txt", "-o", "a.png", "--force", "--theme", "light").returncode == 0
+    with Image.open("a.png") as picture:
+        assert sum(picture.getpixel((0, 0))) > 600
+
+
+def test_screenshots_from_a_demo_and_from_the_app():
+    recorded("TRAIN\nSCREENSHOT one.svg\nEVAL\n", "demo.cast")
+    with opened() as app:
+        app.type("EVAL", "SCREENSHOT two.svg")
+    one, two = (Path(name).read_text("utf-8") for name in ("one.svg", "two.svg"))
+    assert "5.0000" in one and "8.0000" not in one and "8.0000" in two
+    assert re.findall(r"https?://[^\"]*", one) == ["http://www.w3.org/2000/svg"]
+
+
+def test_the_tour_lasts_about_a_minute_and_misses_no_glyph():
+    seconds, characters = 0, set()
+    for frame, duration in shots(read_demo(TOUR, False), (80, 24), Session()):
+        seconds += duration
+        characters.update(*(span.text for row in frame for span in row))
+    assert 50 < seconds < 70
+    assert not missing_glyphs(" ".join(characters)) and "▲" in characters
+
+
+@pytest.mark.parametrize(
+    "script", sorted((ROOT / "screenshots").glob("*.txt")), ids=lambda p: p.stem
+)
+def test_each_screenshot_has_a_script_that_still_reads(script):
+    assert read_demo(script, False)
+    assert any(script.with_suffix(suffix).exists() for suffix in (".png", ".gif"))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_script_recorded_in_the_app_replays_to_the_same_state(seed):
+    dice = random.Random(seed)
+    Path("more.txt").write_text("BETA 0.5\nUPDATE 2\n")
+    keys = ("ctrl+z", "ctrl+z", "ctrl+y", "enter", "enter", "tab", "tab", "+", "]", "space", "left")
+    lines = ("LOAD more.txt", "P 0.4", "P 9", "UPDATE", "INPUT 1 2 3 4", "SAVE kept.txt", "EVAL")
+    with opened() as app:
+        app.type("BIAS 0.25", "UPDATE 2", "STEP", "RECORD demo.txt")
+        for _ in range(40):
+            if dice.random() < 0.25:
+                app.press("escape", "escape")
+                app.type(dice.choice(lines))
+            else:
+                app.press(dice.choice(keys))
+        app.press("escape", "escape", "f3", "!", ">", "!")
+        app.type("RECORD STOP")
+        state = app.session.state
+    Path("more.txt").unlink()
+    replay = Session()
+    assert list(shots(read_demo(Path("demo.txt"), False), (80, 24), replay))
+    assert list(rebuilding(replay.state)) == list(rebuilding(state))
+    assert (replay.state.drill.command, replay.state.drill.clean) == (
+        state.drill.command,
+        state.drill.clean,
+    )
+    shown = printed(Path("demo.txt").read_text() + "SHOW")
+    assert shown[-len(list(rebuilding(state))) :] == list(rebuilding(state))

@@ -1,0 +1,87 @@
+"""The real app without a terminal, driven by key, mouse and resize events on a virtual clock."""
+
+import asyncio
+from contextlib import contextmanager
+
+from textual import events
+from textual.geometry import Size
+
+from tui_dropout.recorder import virtual_time
+from tui_dropout.ui.app import DropoutApp
+from tui_dropout.ui.capture import frame_of
+from tui_dropout.ui.home import Home
+from tui_dropout.ui.session import Session
+
+
+class Driver:
+    def __init__(self, app, loop):
+        self.app, self.session, self._loop = app, app.session, loop
+
+    def wait(self, seconds=0.05):
+        self._loop.run_until_complete(asyncio.sleep(seconds))
+
+    def post(self, event, wait=True):
+        self._loop.call_soon(self.app.post_message, event)
+        if wait:
+            self.wait()
+
+    def press(self, *keys, wait=True):
+        for key in keys:
+            character = " " if key == "space" else key if len(key) == 1 else None
+            self.post(events.Key(key, character), wait=False)
+        if wait:
+            self.wait()
+
+    def type(self, *lines):
+        for line in lines:
+            self.press(*line, "enter")
+
+    def paste(self, text):
+        self.post(events.Paste(text))
+
+    def resize(self, width, height):
+        self.post(events.Resize(Size(width, height), Size(width, height)))
+
+    def point(self, kind, x, y):
+        self.post(kind(None, x, y, 0, 0, 1, False, False, False))
+
+    def click(self, text):
+        y, line = next((y, line) for y, line in enumerate(self.lines) if text in line)
+        self.point(events.MouseDown, line.index(text), y)
+
+    @property
+    def frame(self):
+        with self.app._context():
+            return frame_of(self.app)
+
+    @property
+    def lines(self):
+        return ["".join(span.text for span in row) for row in self.frame]
+
+    @property
+    def text(self):
+        return "\n".join(self.lines)
+
+    def pane(self, name):
+        """One pane's words, with its border and its line breaks taken out."""
+        x, y, width, height = self.app.controls.places[name]
+        text = " ".join(line[x : x + width] for line in self.lines[y : y + height])
+        return " ".join(text.translate(dict.fromkeys(map(ord, "╭╮╰╯─│┏┓┗┛━┃"), " ")).split())
+
+
+@contextmanager
+def opened(size=(80, 24), session=None, pilot=None, colour=True):
+    app = DropoutApp(session or Session(Home()), pilot, colour)
+    with virtual_time() as loop:
+        task = loop.create_task(app.run_async(headless=True, size=size))
+        driver = Driver(app, loop)
+        try:
+            driver.wait(0.2)
+            yield driver
+        finally:
+            if not task.done():
+                loop.call_soon(app.exit)
+                loop.run_until_complete(task)
+    if app.faults:
+        raise app.faults[0]
+    assert not app.return_code

@@ -1,0 +1,93 @@
+"""The installed command, in a real pseudo-terminal."""
+
+import re
+import signal
+from pathlib import Path
+
+import pytest
+
+from tests.support import COMMAND, objects
+
+terminal = pytest.importorskip("tests.terminal", reason="needs a POSIX pseudo-terminal")
+Terminal, CTRL_C, CTRL_Q = terminal.Terminal, terminal.CTRL_C, terminal.CTRL_Q
+
+
+def test_the_drill_is_stepped_to_its_answer_and_survives_a_resize():
+    with Terminal([COMMAND]) as app:
+        app.wait_for("1030549473")
+        app.send("example drill\r" + "\r" * 5)
+        app.wait_for("w = [0.41, 0.21]")
+        app.resize(140, 40)
+        app.wait_for("state before")
+        app.send(CTRL_Q)
+        assert app.finish() == 0 and app.is_restored()
+
+
+@pytest.mark.parametrize(
+    "way", ["QUIT\r", CTRL_C * 2, signal.SIGTERM, signal.SIGHUP, signal.SIGINT]
+)
+def test_every_way_out_restores_the_terminal_and_saves_the_recording(way):
+    with Terminal([COMMAND]) as app:
+        app.wait_for("Generator")
+        app.send("RECORD demo.txt\rP 0.3\r")
+        app.wait_for("q 0.7")
+        app.send(way) if isinstance(way, str) else app.process.send_signal(way)
+        assert app.finish() == 0 and app.is_restored()
+        assert b"Traceback" not in app.output
+    assert "P 0.3" in Path("demo.txt").read_text()
+
+
+def test_long_work_shows_progress_leaves_the_keys_alive_and_stops_on_escape():
+    with Terminal([COMMAND]) as app:
+        app.wait_for("Generator")
+        app.send("INPUT ONES 10000\rLR 1e-9\rUPDATE 100000\r")
+        app.wait_for("esc stop")
+        app.send("still here")
+        app.wait_for("still here")
+        app.send(terminal.ESCAPE)
+        app.wait_for("changed nothing")
+        assert "Enter works the first stage" in app.text
+
+
+def test_no_color_sends_no_colour():
+    with Terminal([COMMAND], NO_COLOR="1") as app:
+        app.wait_for("○ drop")
+        app.send(terminal.F4)
+        app.wait_for("10000")
+        codes = {int(n) for m in re.findall(rb"\x1b\[([\d;]+)m", app.output) for n in m.split(b";")}
+    assert codes and not codes & {*range(30, 39), *range(40, 49), *range(90, 108)}
+
+
+def test_it_opens_after_a_script_or_not_at_all():
+    Path("good.txt").write_text("INPUT 3 6\nP 0\nTRAIN\n")
+    Path("bad.txt").write_text("INPUT 3 6\nP 7\n")
+    with Terminal([COMMAND, "good.txt"]) as app:
+        app.wait_for("3.0000 6.0000")
+    with Terminal([COMMAND, "bad.txt"]) as app:
+        assert app.finish() == 2 and "line 2" in app.text
+
+
+def test_practice_opens_on_a_drill_and_grades_it():
+    (solution,) = objects("PRACTICE mask 1\nREVEAL")[1:]
+    with Terminal([COMMAND, "practice", "mask"]) as app:
+        app.wait_for("PRACTICE mask 1")
+        app.send(" ".join(map(str, solution["values"])) + "\r")
+        app.wait_for("1 of 1 right")
+
+
+def test_play_steps_and_hands_over_and_leaves_the_data_folder_alone():
+    Path("demo.txt").write_text("CAPTION first\nPAUSE 600\nP 0.35\nPAUSE 600\nP 0.9\n")
+    with Terminal([COMMAND, "play", "demo.txt"]) as app:
+        app.wait_for("first")
+        app.send(" ")
+        app.wait_for("paused")
+        app.send(terminal.RIGHT)
+        app.wait_for("q 0.65")
+        app.send(terminal.ESCAPE)
+        app.wait_for("keys are yours")
+        app.send("SEED 77\r")
+        app.wait_for("seed 77")
+        assert "q 0.65" in app.text
+        app.send(CTRL_Q)
+        assert app.finish() == 0 and app.is_restored()
+    assert not Path("home").exists()

@@ -1,0 +1,62 @@
+import pytest
+
+from tests.ui.driver import opened
+
+
+def dots(app):
+    return sum("⠁" <= character <= "⣿" for character in app.text)
+
+
+@pytest.mark.parametrize(
+    ("key", "words"),
+    [
+        ("1", ("training passes", "mean output", "● mean", "○ unscaled mean", "EVAL's 4")),
+        ("2", ("probability", "output", "16 thinned networks")),
+        ("3", ("loss", "weight", "■ plain held-out", "● dropout held-out", "cuts held-out")),
+        ("4", ("w₁", "w₂", "loss", "○ plain", "▲ nesterov", "stable below η")),
+    ],
+)
+@pytest.mark.parametrize("colour", [True, False])
+def test_each_has_a_plot_labels_a_legend_and_a_finding(key, words, colour):
+    with opened(colour=colour) as app:
+        app.press("f4", key)
+        assert dots(app) > 30
+        assert [word for word in words if word not in app.pane("lab")] == []
+
+
+def test_the_picture_follows_the_settings(app):
+    app.type("LR 0.1", "RACE")
+    before = app.text
+    assert "unstable" not in before
+    app.press("tab", "down", "+")
+    assert "η = 0.12 is unstable for nesterov" in app.pane("lab")
+    app.press("ctrl+z", "up", "escape")
+    assert "unstable" not in app.text and dots(app) > 30
+    app.press("1", *"----")
+    assert "At p = 0" in app.pane("lab")
+
+
+def test_play_pause_step_and_restart(app):
+    app.type("RACE 40")
+    whole = dots(app)
+    app.press("home")
+    assert "update 0 of 40" in app.text and dots(app) < whole
+    app.press("right", "right", "right", "left")
+    assert "update 2 of 40" in app.text
+    app.press("space")
+    app.wait(1)
+    app.press("space")
+    paused = app.text
+    app.wait(1)
+    assert app.text == paused and "update 2 of" not in paused and "update 40 of" not in paused
+    app.press("space")
+    app.wait(5)
+    assert "update 40 of 40" in app.text
+
+
+def test_a_set_up_that_an_experiment_cannot_use_says_what_to_type(app):
+    app.type("NEW")
+    app.press("f4")
+    assert "INPUT 4 8 2 6" in app.pane("lab")
+    app.type("INPUT 3")
+    assert "EVAL's 3" in app.pane("lab")

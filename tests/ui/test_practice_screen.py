@@ -1,0 +1,93 @@
+from pathlib import Path
+
+from tests.ui.driver import opened
+from tui_dropout.ui.home import Home
+from tui_dropout.ui.session import Session
+
+
+def test_homework_is_quizzed_by_numbers_alone_and_nothing_gives_it_away(app):
+    app.type("EXAMPLE drill", "UPDATE", "REWIND", "PRACTICE CURRENT")
+    for key in ("f2", "f5", "f3"):
+        app.press(key)
+        assert "0.41" not in app.text and "[2, 0]" not in app.text and "● 1" not in app.text
+    app.type("2 0", "0,4", "o − y = −0.6", "[-1.2, 0]")
+    assert "0.21" not in app.text
+    app.type("0.12 0")
+    assert "forgot-momentum" in app.pane("transcript")
+    app.type("0.21 -0.09", "0.41 0.21")
+    assert "w₂ = 0.3 + (−0.09) = 0.21" in app.pane("solution")
+    assert "5 of 6 right" in app.pane("solution")
+    assert "83%" in app.pane("progress")
+
+
+def test_hint_reveal_skip_and_next_are_one_key_each(app):
+    app.type("EXAMPLE drill", "PRACTICE CURRENT momentum")
+    app.press("?", "?", "?")
+    assert "v₁ = 0.9(0.1) − 0.1(−1.2)" in app.pane("solution") and "0.21" not in app.text
+    app.press("!")
+    assert "0.21" in app.pane("solution")
+    app.type("PRACTICE mask 5")
+    app.press(">")
+    assert "PRACTICE mask 6" in app.pane("problem")
+    app.press("!", "enter")
+    assert "PRACTICE mask 7" in app.pane("problem")
+
+
+def test_enter_alone_does_not_step_during_a_drill(app):
+    app.type("PRACTICE CURRENT")
+    app.press("enter", "f2", "enter", "ctrl+t", "shift+tab", "enter", "space")
+    app.wait(2)
+    assert app.session.state.run.update is None
+
+
+def test_a_finished_drill_opens_in_the_simulator(app):
+    app.type("PRACTICE mixed 3")
+    weights = app.session.state.drill.problem.update(0).weights.tolist()
+    app.press(*"!!!!!!", "ctrl+o")
+    app.type("UPDATE")
+    assert app.pane("transcript").endswith(" ".join(f"{w + 0:.4f}" for w in weights))
+
+
+def test_a_generated_drill_waits_while_the_simulator_is_used(app):
+    app.type("PRACTICE mask 2")
+    app.press("f2")
+    app.type("EXPLAIN")
+    assert "Given" in app.text
+    app.press("f3")
+    assert "PRACTICE mask 2" in app.pane("problem") and "▸" in app.pane("solution")
+
+
+def test_progress_is_kept_and_erased_only_after_a_yes():
+    with opened() as app:
+        app.type("PRACTICE CURRENT dropout", "20 0 10 0")
+    with opened((100, 30)) as app:
+        app.press("f3")
+        assert "PRACTICE dropout 1" in app.pane("problem")  # the weakest comes first
+        assert "scale-by-1/p ×1" in app.pane("progress")
+        app.paste("PROGRESS RESET\ny\n")
+        app.type("PROGRESS RESET")
+        app.press("n")
+        assert "scale-by-1/p" in app.pane("progress")
+        app.type("PROGRESS RESET")
+        app.press("y")
+        assert "scale-by-1/p" not in app.pane("progress")
+
+
+def test_a_damaged_progress_file_is_reported_and_kept():
+    Path("home").mkdir()
+    Path("home/progress.sqlite3").write_bytes(b"not a database" * 100)
+    with opened() as app:
+        app.press("f3")
+        assert "not being saved" in app.text
+        app.press("escape", "!")
+    assert Path("home/progress.sqlite3").read_bytes() == b"not a database" * 100
+
+
+def test_a_course_keeps_to_its_skill_and_rule():
+    session = Session(Home())
+    session.skill, session.course_rule = "momentum", "ema"
+    with opened(session=session) as app:
+        app.press("f3")
+        for number in (1, 2, 3):
+            assert f"PRACTICE momentum {number} ema" in app.pane("problem")
+            app.press(">")

@@ -1,0 +1,63 @@
+"""Any key, click, paste and size, in any order."""
+
+import random
+
+import pytest
+from textual import events
+
+from tests.support import scaled
+from tests.ui.driver import opened
+from tui_dropout.commands import table
+from tui_dropout.picture.font import missing_glyphs
+from tui_dropout.ui import keys
+
+KEYS = sorted(
+    {key for groups in keys.KEYS.values() for group in groups for key in group.actions}
+    - {"ctrl+q", "ctrl+c", " "}
+    | {"space", "insert", "f12", *"0159.-yn[e"}
+)
+LINES = [
+    *(c.example or c.name for c in table.commands() if c.name not in ("QUIT", "SCREENSHOT")),
+    *("P 0", "P 1", "P 0.999999", "P 1e-9", "BETA 1", "BETA 0", "LR 0", "LR 1e300", "LR 3"),
+    *("INPUT 0", "INPUT 1e300 -1e300", "INPUT 1e-300 3", "INPUT RANGE 13", "INPUT ONES 3000"),
+    *("WEIGHTS 1e200", "WEIGHTS 0.1", "MASK AUTO", "DRAWS AUTO", "GRADIENT AUTO", "LOSS HALF"),
+    *("LOSS QUADRATIC -1 2", "SEED -" + "9" * 900, "GOTO 4294967296", "UPDATE 60", "SKIP", "STEP"),
+    *("EXAMPLE lesson", "PRACTICE CURRENT", "PRACTICE CURRENT two-updates", "PRACTICE", "CAPTION"),
+    *("EXPECT 1", "RACE 1", "RECORD STOP", "ZOOM inputs", "ZOOM mask", "ZOOM OFF", "VIEW simulate"),
+    *("[/]", "[@click=app.quit]x", "\x1b]0;title\x07", "INPUT [1,", "CAPTION " + "long " * 50),
+]
+
+
+def one_move(app, dice):
+    move = dice.random()
+    if move < 0.7:
+        app.press(dice.choice(KEYS), wait=dice.random() < 0.5)
+    elif move < 0.88:
+        app.press("escape", "escape", wait=False)
+        app.paste(dice.choice(LINES) + dice.choice(("", "", "\n\n#")))
+        app.press("enter")
+    elif move < 0.94:
+        kind = dice.choice((events.MouseDown, events.MouseScrollUp, events.MouseScrollDown))
+        app.point(kind, dice.randrange(app.app.size.width), dice.randrange(app.app.size.height))
+    elif move < 0.98:
+        most = dice.choice(((40, 12), (100, 30), (100, 30), (300, 80)))
+        app.resize(dice.randint(20, most[0]), dice.randint(6, most[1]))
+    else:
+        app.wait(0.5)
+
+
+@pytest.mark.parametrize("seed", range(scaled(4, 20)))
+def test_nothing_crashes_it_and_every_glyph_can_be_drawn(seed):
+    dice = random.Random(seed)
+    with opened(colour=seed % 4 != 3) as app:
+        for move in range(scaled(200, 1000)):
+            one_move(app, dice)
+            if app.app.faults:
+                raise app.app.faults[0]
+            if not app.app.is_running:  # the palette has QUIT
+                break
+            if move % 10 == 0:
+                app.wait()
+                lines, (width, height) = app.lines, app.app.size
+                assert [len(line) for line in lines] == [width] * height
+                assert not missing_glyphs("".join(lines))
