@@ -13,7 +13,10 @@ _DIGITS_TO_ZERO = bytes.maketrans(_DIGITS + b".", b"0" * 11)
 _OUTLINE = bytes.maketrans(_DIGITS + _SEPARATORS, b"0" * 10 + b" " * len(_SEPARATORS))
 _NOT_IN_OUTLINE = bytes(set(range(256)) - set(_DIGITS + _SEPARATORS + b","))
 # Each of these may come with digits that are no element of their own: 1 / 2, 2 × 10³, Out[3]:
-_JOINERS = ("/", "⁄", "∕", "×", "·", "⋅", "*", "x", ":", "\\times", "\\cdot", "pt")
+_JOINERS = (
+    *(spaced for mark in "/⁄∕×·⋅*x" for spaced in (f" {mark}", f"{mark} ")),
+    *(":", "\\times", "\\cdot", "pt"),
+)
 _PIECE = 2**20
 
 
@@ -54,6 +57,8 @@ def refuse_long_vector(text: str, start: int = 0) -> None:
     for piece in chain(_ascii_pieces(text, start, stop), [b" "]):
         outline = last + piece.translate(_OUTLINE, _NOT_IN_OUTLINE)
         last = outline[-1:]
+        if b" " not in outline and b"," not in outline:
+            continue  # no run of digits ends here
         marks = np.frombuffer(outline, np.uint8)
         is_digit = marks == ord("0")
         ends_run = is_digit[:-1] & ~is_digit[1:]
@@ -72,7 +77,7 @@ def refuse_long_vector(text: str, start: int = 0) -> None:
 
 def _other_numbers(text: str, start: int, stop: int) -> int:
     """At most how many groups of digits between `start` and `stop` are no elements."""
-    count = sum(text.count(joiner, start, stop) for joiner in _JOINERS if joiner[0] in text)
+    count = sum(text.count(joiner, start, stop) for joiner in _JOINERS if joiner.strip()[0] in text)
     if "=" in text:
         count += 4 * text.count("=", start, stop)  # shape=(1, 1, 1, 3)
     if "dtype:" in text[-100:]:
