@@ -6,6 +6,7 @@ import io
 import os
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
@@ -216,7 +217,15 @@ def _dispatch(words: Sequence[str]) -> int:
     return subcommand(_Parser(f"tui-dropout {words[0]}", description=subcommand.__doc__), words[1:])
 
 
+def _fail(message: str) -> int:
+    with suppress(OSError):
+        print(message, file=sys.stderr)
+    return BAD_INPUT
+
+
 def main(words: Sequence[str] | None = None) -> int:
+    if sys.stdout is None:
+        return _fail("standard output is closed; send it to a file or a terminal")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -226,8 +235,7 @@ def main(words: Sequence[str] | None = None) -> int:
         finally:
             sys.stdout.flush()
     except Refusal as refusal:
-        print(refusal, file=sys.stderr)
-        return BAD_INPUT
+        return _fail(str(refusal))
     except KeyboardInterrupt:
         return INTERRUPTED
     except OSError as error:
@@ -235,5 +243,4 @@ def main(words: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if isinstance(error, BrokenPipeError):
             return SUCCESS
-        print(f"input or output failed: {error.strerror or error}", file=sys.stderr)
-        return BAD_INPUT
+        return _fail(f"input or output failed: {error.strerror or error}")

@@ -84,7 +84,7 @@ def obeyed(interpreter, text):
         return False
     for reply in steps:
         if isinstance(reply, Reply):
-            shown = list(reply.notes)
+            shown = [*reply.notes, reply.remark]
             if reply.answer:
                 shown += [*reply.answer.texts(), as_json(reply.command, reply.answer)]
             assert not CONTROL.search("".join(shown).replace("\n", ""))

@@ -195,3 +195,13 @@ def test_themes_differ_and_the_choice_is_kept():
     with opened() as app:
         assert sum(dark) < 150 and sum(light) > 600
         assert app.frame[2][0].background == light
+
+
+@pytest.mark.parametrize("n", [1001, 1_000_000])
+def test_any_element_of_a_long_update_is_worked_truly(n):
+    with opened((140, 40)) as app:
+        app.type("NEW", f"GRADIENT RANGE {n}", "VELOCITY 1", "LR 0.001", "STEP", "GOTO 900")
+        # In float64 this leaves 1e-16.
+        assert "v₉₀₀ = 0.9(1) − 0.001(900) = 0.9 − 0.9 = 0 " in app.pane("momentum")
+        app.type(f"GOTO {n}")
+        assert f"0.001({n}) = 0.9 − {n / 1000:g} = −{n / 1000 - 0.9:g} " in app.pane("momentum")

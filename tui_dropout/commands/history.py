@@ -9,7 +9,7 @@ import numpy as np
 from tui_dropout.commands.state import State
 from tui_dropout.core.run import Leg, Run
 from tui_dropout.core.setup import Bowl, Setup
-from tui_dropout.text.quoting import shortened
+from tui_dropout.text.quoting import printable, shortened
 from tui_dropout.text.refusal import Refusal
 
 MOST_BYTES = 40 * 2**20
@@ -69,7 +69,7 @@ class History:
     def note(self, old: State, new: State, cause: str) -> None:
         while self._future:
             self._size -= self._future.pop().size
-        self._push(self._past, old, new, shortened(cause, 40))
+        self._push(self._past, old, new, cause[:41])
 
     def _push(self, stack: deque[_Entry], old: State, new: State, cause: str) -> None:
         size = _left_behind(old, new)
@@ -95,4 +95,4 @@ class History:
         self._size -= entry.size
         restored = State(entry.setup, entry.run.resumed(), state.drill)
         self._push(other, state, restored, entry.cause)
-        return restored, entry.cause
+        return restored, printable(shortened(entry.cause, 40))

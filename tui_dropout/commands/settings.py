@@ -148,15 +148,14 @@ def _set_loss(state: State, loss: "str | tuple[Source, Source]") -> Outcome:
 
 
 def _flip(state: State, number: int) -> Outcome:
-    setup, update = state.setup, state.run.update
+    setup, update = state.setup, state.masked_update
     n = needs.length(setup)
     if number > n:
         raise Refusal(f"there is no element {number:,}; the last is {n:,}")
     if setup.p in (0, 1):
         raise Refusal(f"at p = {exact(setup.p)} only one mask is possible; change P first")
     # The mask that the panels show is the one to flip.
-    in_use = update is not None and update.setup is setup and setup.uses_neuron
-    kept = (update.mask if update and in_use else needs.first_mask(setup, n)).copy()
+    kept = (update.mask if update else needs.first_mask(setup, n)).copy()
     kept[number - 1] = not kept[number - 1]
     notes = ("the mask is now fixed; MASK AUTO draws it again",) if setup.mask is None else ()
     return changed(state, "mask", frozen(kept), notes)

@@ -7,14 +7,14 @@ _VELOCITY = {
     "nesterov": "The velocity keeps a share β of itself and gains a push of ηg downhill.",
     "pytorch": "The velocity is a fading sum of gradients; η is not in it.",
     "ema": "The velocity is a moving average of gradients: β of the old, 1 − β of the new.",
-    "subtractive": "The velocity is a fading sum of the steps ηg, so it points uphill.",
+    "subtractive": "The velocity is a fading sum of the steps ηg, each of which points uphill.",
 }
 _WEIGHTS = {
-    "signed": "The new velocity already holds η and points downhill, so it is simply added.",
+    "signed": "The new velocity already holds η and the minus sign, so it is simply added.",
     "nesterov": "Nesterov looks ahead: it takes the step that the new velocity would take next.",
-    "pytorch": "The new velocity points uphill and has no η, so η of it is subtracted.",
-    "ema": "The new velocity points uphill and has no η, so η of it is subtracted.",
-    "subtractive": "The new velocity already holds η but points uphill, so it is subtracted.",
+    "pytorch": "The new velocity has no η and no minus sign, so η of it is subtracted.",
+    "ema": "The new velocity has no η and no minus sign, so η of it is subtracted.",
+    "subtractive": "The new velocity already holds η but no minus sign, so it is subtracted.",
 }
 
 

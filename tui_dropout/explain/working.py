@@ -9,7 +9,8 @@ from tui_dropout.core.arrays import vector
 from tui_dropout.core.dropout import complement
 from tui_dropout.core.neuron import Update
 from tui_dropout.core.setup import Bowl, Setup
-from tui_dropout.explain.paper import on_paper, settled, velocity_terms, weight_terms
+from tui_dropout.explain.excerpts import excerpt
+from tui_dropout.explain.paper import settled, velocity_terms, weight_terms
 from tui_dropout.text.worked import (
     MOST_LISTED,
     Side,
@@ -70,7 +71,8 @@ def quantities(setup: Setup, stage: int) -> tuple[str, ...]:
 
 def stage_value(update: Update, stage: int, most: int = MOST_LISTED) -> str:
     """What a stage came to, without its working."""
-    values = [(name, getattr(on_paper(update), name)) for name in quantities(update.setup, stage)]
+    paper, _ = excerpt(update)
+    values = [(name, getattr(paper, name)) for name in quantities(update.setup, stage)]
     return "   ".join(
         chain(SYMBOLS[name], given(x) if isinstance(x, float) else given_numbers(x, most))
         for name, x in values
@@ -126,13 +128,12 @@ def evaluation_sides(setup: Setup, x: float, result: float) -> list[Side]:
 
 def workings(update: Update, quantity: str, elements: Sequence[int] | None = None) -> list[Working]:
     """One line for a single number; for a vector, a line for each of `elements`."""
-    update = on_paper(update)
     if quantity in _SINGLES:
-        return [Working(SYMBOLS[quantity], _SINGLES[quantity](update))]
+        return [Working(SYMBOLS[quantity], _SINGLES[quantity](excerpt(update)[0]))]
     if elements is None:
         elements = shown_elements(len(update.weights))
     sides = _ELEMENTS[quantity]
-    return [Working(indexed(SYMBOLS[quantity], j), sides(update, j)) for j in elements]
+    return [Working(indexed(SYMBOLS[quantity], j), sides(*excerpt(update, j))) for j in elements]
 
 
 def _output(u: Update) -> list[Side]:

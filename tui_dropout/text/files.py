@@ -170,4 +170,5 @@ def whole_file(path: Path, overwrite: bool) -> Iterator[BinaryIO]:
 
 def write_whole(path: Path, text: str, overwrite: bool) -> None:
     with whole_file(path, overwrite) as file:
-        file.write(text.encode(errors="backslashreplace"))
+        for start in range(0, len(text), 2**20):  # all at once would be a second copy
+            file.write(text[start : start + 2**20].encode(errors="backslashreplace"))

@@ -11,7 +11,7 @@ from tui_dropout.explain import masking, working
 from tui_dropout.explain.document import Document, maths
 from tui_dropout.text.formatting import comparison
 from tui_dropout.text.refusal import Refusal
-from tui_dropout.text.worked import about, chain, indexed, number, rough
+from tui_dropout.text.worked import about, chain, given, indexed, marked, rate, rough
 from tui_dropout.ui.panels.generator import GLYPHS, VERDICTS
 from tui_dropout.ui.rows import (
     Body,
@@ -66,13 +66,13 @@ def _role(scene: Scene, kept: Mask, j: int) -> str:
 def _cells(scene: Scene, kept: Mask) -> dict[str, list[str]]:
     setup, n, cells = scene.setup, len(kept), {}
     if setup.input is not None:
-        cells["x"] = [number(x).text for x in setup.input.tolist()]
+        cells["x"] = [given(x).text for x in setup.input.tolist()]
     if not scene.view.evaluating:
         if setup.mask is None:
             cells["u"] = [_short_draw(u, setup.p) for u in setup.take_draws(n, scene.skip).tolist()]
         cells["m"] = [f"{GLYPHS[k]} {k:d}" for k in kept.tolist()]
     if setup.input is not None:
-        cells["y"] = [number(y).text for y in _outputs(scene, kept, range(n)).tolist()]
+        cells["y"] = [given(y).text for y in _outputs(scene, kept, range(n)).tolist()]
     drawn = n if scene.view.drawn is None else scene.view.drawn
     return {
         name: texts if name == "x" else [*texts[:drawn], *"·" * (n - drawn)]
@@ -143,7 +143,7 @@ def _axis(scene: Scene, kept: Mask, width: int) -> list[Row]:
             place = max(place, mark + 1) if is_kept else min(place, mark - 1)
             cells[place] = (GLYPHS[is_kept], VERDICTS[is_kept] + " selected" * (j == selected))
     line = [Span("".join(c for c, _ in run), role) for role, run in groupby(cells, lambda c: c[1])]
-    label = chain("p", number(setup.p))
+    label = chain("p", rate(setup.p))
     return [
         [Span("0 ", "dim"), *line, Span(" 1", "dim")],
         [Span(" " * max(0, min(mark + 2, width - len(label))) + label, "dim")],
@@ -173,7 +173,9 @@ def _selected_values(scene: Scene, kept: Mask, width: int) -> Row:
     role = _role(scene, kept, j)
     text = f"#{j + 1:,}"
     if x is not None and role != "dim":
-        change = f"{about(x[j])} → {about(_outputs(scene, kept, range(j, j + 1))[0])}"
+        change = " → ".join(
+            marked(given(v)) for v in (x[j], *_outputs(scene, kept, range(j, j + 1)))
+        )
         text = first_fitting(width, f"{text} {role}: {change}", f"{text}: {change}", change)
     return [Span(text, role)]
 

@@ -9,6 +9,7 @@ from tui_dropout.core.run import Run
 from tui_dropout.core.setup import Setup
 from tui_dropout.explain import reasons
 from tui_dropout.explain.document import maths
+from tui_dropout.explain.excerpts import excerpt
 from tui_dropout.explain.working import (
     Working,
     formula,
@@ -18,7 +19,7 @@ from tui_dropout.explain.working import (
     workings,
 )
 from tui_dropout.text.refusal import Refusal
-from tui_dropout.text.worked import about, chain, rough
+from tui_dropout.text.worked import chain, given, marked, rough
 from tui_dropout.ui.rows import (
     Body,
     Ranked,
@@ -51,7 +52,8 @@ def _value(update: Update, stage: int, width: int) -> str:
 
 
 def _split(update: Update, j: int, width: int) -> Row:
-    carried, pushed = map(about, update.split_move(j))
+    paper, place = excerpt(update, j)
+    carried, pushed = (marked(given(part)) for part in paper.split_move(place))
     labels = (("move: ", " old velocity, ", " gradient"), ("", " old v, ", " gradient"))
     opening, old, new = labels[len(carried + pushed + "".join(labels[0])) + 2 > width]
     return [
@@ -145,7 +147,7 @@ def _losses(run: Run) -> list[float]:
     """The present update's loss counts only once its stage is reached."""
     losses = [loss for number, loss in run.losses if number < run.number]
     if run.update and run.update.loss is not None and run.stage >= neuron.OUTPUT:
-        losses.append(run.update.loss)
+        losses.append(excerpt(run.update)[0].loss or 0.0)
     return losses
 
 
@@ -187,7 +189,7 @@ def draw(scene: Scene, width: int, height: int) -> Body:
     losses = _losses(run)
     if not losses or fixed:
         return Body(title, _stages(scene, update, width, height), fixed)
-    label = Span(f"loss {about(losses[-1])} ")
+    label = Span(f"loss {marked(given(losses[-1]))} ")
     last = run.number - (run.stage < neuron.OUTPUT)
     if width >= 56 + _CHART_WIDTH and height >= 5:
         room = max(width - _CHART_WIDTH, 0) if width < 110 else 76

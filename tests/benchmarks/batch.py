@@ -1,0 +1,70 @@
+"""`run`, as a whole process."""
+
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+from tests.benchmarks.measuring import at_most, in_turn, ms, process, show
+from tests.support import COMMAND
+
+RUN = [COMMAND, "run"]
+PLAIN = [sys.executable, str(Path(__file__).with_name("plain_solution.py"))]
+
+
+def _numbers(dice, n, joint=" "):
+    return joint.join(f"{dice.uniform(-9, 9):.3f}" for _ in range(n))
+
+
+def _commands(dice, count):
+    """Every command of the exercise, as often as each other."""
+    makers = (
+        lambda: f"INPUT {_numbers(dice, dice.randint(2, 12))}",
+        lambda: f"P {dice.randint(1, 99) / 100}",
+        lambda: f"SEED {dice.randrange(2**32)}",
+        lambda: f"RAND {dice.randint(1, 8)}",
+        *(lambda name=name: name for name in ("TRAIN", "EVAL", "MASK")),
+    )
+    return "\n".join(["INPUT 1 2", *(dice.choice(makers)() for _ in range(count - 1))]) + "\n"
+
+
+def _beside(work, script, peer, peer_name, target, rounds):
+    Path("script.txt").write_text(script)
+    if peer is PLAIN:
+        outputs = [subprocess.check_output(c, input=script.encode()) for c in (RUN, PLAIN)]
+        assert outputs[0] == outputs[1].replace(b"-0.0000", b"0.0000") or b"e-0" in outputs[0]
+    ours, theirs = in_turn(rounds, *(lambda c=c: process(c, "script.txt")[0] for c in (RUN, peer)))
+    show(work, f"{ms(ours)}; {peer_name} {ms(theirs)}", at_most(ours / theirs, target))
+
+
+def run(_):
+    dice = random.Random()
+    lesson = "INPUT 4 8 2 6\nP 0.2\nSEED 10\nTRAIN\n"
+    numpy = [sys.executable, "-c", "import numpy"]
+    _beside("run, four lines", lesson, numpy, "import numpy", 1.5, 21)
+    _beside("run, 10⁵ commands", _commands(dice, 10**5), PLAIN, "plain Python", 3, 7)
+    vector = f"INPUT {_numbers(dice, 10**6)}\nP 0.3\nSEED 7\nTRAIN\n"
+    _beside("run, one vector of 10⁶", vector, PLAIN, "plain Python", 1, 7)
+
+
+def sizes(_):
+    """Time and memory at 10⁵ and 10⁶ elements, to show that they grow with the job."""
+    dice = random.Random()
+    scripts = {
+        "spaces": lambda n: f"INPUT {_numbers(dice, n)}\nTRAIN",
+        "a Python list": lambda n: f"INPUT [{_numbers(dice, n, ', ')}]\nTRAIN",
+        "a CSV column": lambda n: (
+            Path("x.csv").write_text("x\n" + _numbers(dice, n, "\n")) and "INPUT @x.csv\nTRAIN"
+        ),
+        "TRACE": lambda n: f"TRACE {n}",
+        "updates, BACK, UNDO": lambda n: (
+            f"INPUT ONES {n}\nLR 1e-9\n" + "STEP\n" * 150 + "BACK\n" * 12 + "UNDO\n" * 2
+        ),
+    }
+    for name, script in scripts.items():
+        figures = []
+        for n in (10**5, 10**6):
+            Path("script.txt").write_text(script(n))
+            seconds, megabytes = process(RUN, "script.txt")
+            figures.append(f"{ms(seconds)}, {megabytes:.0f} MB")
+        show(f"run, {name}", "10⁵: {}; 10⁶: {}".format(*figures))

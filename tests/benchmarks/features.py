@@ -1,0 +1,97 @@
+"""Every other feature, small and large: through the interpreter, or as a process."""
+
+import random
+import sys
+import time
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+
+from tests.benchmarks.batch import PLAIN
+from tests.benchmarks.measuring import ms, process, show, timed
+from tests.support import COMMAND, printed
+from tui_dropout import mask, momentum_step, uniforms
+from tui_dropout.commands.interpreter import Interpreter
+from tui_dropout.practice.drill import SKILLS
+
+SMALL, LARGE = "EXAMPLE lesson", "INPUT RANGE 1000000\nLR 1e-19"
+COMMANDS = (
+    (SMALL, "EXPLAIN"),
+    (LARGE, "EXPLAIN"),
+    (SMALL, "EXPLAIN TRAIN"),
+    (LARGE, "EXPLAIN TRAIN"),
+    (SMALL, "UPDATE 100000"),
+    (SMALL + "\nUPDATE 100000" + "\nBACK" * 4, "BACK"),
+    (LARGE, "UPDATE 100"),
+    (LARGE + "\nUPDATE 100" + "\nBACK" * 4, "BACK"),
+    (SMALL, "DIAGNOSE UPDATE 1 2 3 4"),
+    (LARGE, "DIAGNOSE TRAIN ONES 1000000"),
+    (SMALL, "EXPECT"),
+    ("INPUT ONES 10000", "EXPECT 100000"),
+    (SMALL, "THINNED"),
+    ("INPUT RANGE 10", "THINNED"),
+    (SMALL, "COADAPT"),
+    ("LR 0.1", "RACE"),
+    ("LR 0.1", "RACE 100000"),
+)
+
+
+def _commands():
+    for setup, line in COMMANDS:
+        prepared = Interpreter()
+        printed(setup, prepared)
+        seconds = timed(lambda s=prepared.state, c=line: printed(c, Interpreter(s)), 3)
+        after = " after " + setup.split("\n")[-5] if line == "BACK" else ""
+        show(f"{line}{after}, {prepared.state.setup.size or 2:,} elements", ms(seconds))
+
+
+def _drills():
+    interpreter = Interpreter(progress_file=Path("progress.sqlite3"))
+    times = {"PRACTICE": [], "ANSWER": []}
+
+    def perform(line):
+        start = time.perf_counter()
+        printed(line, interpreter)
+        times[line.split()[0]].append(time.perf_counter() - start)
+
+    printed("PRACTICE", interpreter)
+    for skill in list(SKILLS) * 25:
+        perform(f"PRACTICE {skill} {random.randrange(10**9)}")
+        while not (drill := interpreter.state.drill).done:
+            right = drill.solution() * 1.0
+            for values in (1 - right if skill == "mask" else right + 7, right):
+                perform("ANSWER " + " ".join(map(repr, values.tolist())))
+    for name, values in times.items():
+        show(f"{name}, {len(values):,} times", f"{ms(median(values))}, at worst {ms(max(values))}")
+
+
+def _functions():
+    for n in (4, 10**6):
+        w = np.linspace(-1, 1, n)
+        for name, call in (
+            ("uniforms", lambda n=n: uniforms(n, 5)),
+            ("mask", lambda n=n: mask(n, 0.3, 5)),
+            ("momentum_step", lambda w=w: momentum_step(w, w, w, beta=0.9, lr=0.1)),
+        ):
+            show(f"{name}(), {n:,} elements", f"{timed(call, 51) * 1e6:,.0f} µs")
+
+
+def _subcommands():
+    source = Path(PLAIN[1]).read_text()
+    Path("faulty.py").write_text(source.replace("/ (1 - p)", "/ p"))
+    Path("right.py").write_text(source)
+    for name, words, status in (
+        ("check, a right program", ["check", "--", sys.executable, "right.py"], 0),
+        ("check, a faulty program", ["check", "--", sys.executable, "faulty.py"], 1),
+        ("worksheet, 8 questions", ["worksheet", "-o", "w.md", "--force"], 0),
+        ("worksheet, 1,000", ["worksheet", "--count", "1000", "-o", "w.html", "--force"], 0),
+    ):
+        show(name, ms(median(process([COMMAND, *words], status=status)[0] for _ in range(3))))
+
+
+def features(_):
+    _commands()
+    _drills()
+    _functions()
+    _subcommands()
