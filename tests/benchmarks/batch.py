@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
+
 from tests.benchmarks.measuring import at_most, in_turn, ms, process, show
 from tests.support import COMMAND
 
@@ -32,7 +34,8 @@ def _beside(work, script, peer, peer_name, target, rounds):
     Path("script.txt").write_text(script)
     if peer is PLAIN:
         outputs = [subprocess.check_output(c, input=script.encode()) for c in (RUN, PLAIN)]
-        assert outputs[0] == outputs[1].replace(b"-0.0000", b"0.0000") or b"e-0" in outputs[0]
+        ours, theirs = (np.array(output.split(), float) for output in outputs)
+        assert np.allclose(ours, theirs, rtol=0, atol=5.1e-5)
     ours, theirs = in_turn(rounds, *(lambda c=c: process(c, "script.txt")[0] for c in (RUN, peer)))
     show(work, f"{ms(ours)}; {peer_name} {ms(theirs)}", at_most(ours / theirs, target))
 

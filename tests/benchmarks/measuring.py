@@ -1,6 +1,8 @@
 import os
 import subprocess
+import sys
 import time
+from pathlib import Path
 from statistics import median
 
 
@@ -29,21 +31,33 @@ def timed(work, rounds):
     return median(once() for _ in range(rounds))
 
 
+# A child's peak memory starts at its parent's, so a small parent stands between.
+_PARENT = """
+import os, sys, time
+start = time.perf_counter()
+_, ending, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
+print("\\n", time.perf_counter() - start, usage.ru_maxrss / 1024, os.waitstatus_to_exitcode(ending))
+"""
+
+
 def process(command, stdin=None, status=0, **options):
     """Seconds and peak megabytes. Output goes down a pipe, as it would to a grader."""
-    start = time.perf_counter()
-    with open(stdin or os.devnull) as source:  # noqa: PTH123
-        child = subprocess.Popen(
-            command, stdin=source, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, **options
-        )
-    last = b""
-    while chunk := child.stdout.read1(2**20):
-        last = chunk
-    _, ending, usage = os.wait4(child.pid, 0)
-    seconds = time.perf_counter() - start
-    child.returncode = os.waitstatus_to_exitcode(ending)
-    assert child.returncode == status, last[-500:]
-    return seconds, usage.ru_maxrss / 1024
+    with (
+        Path(stdin or os.devnull).open() as source,
+        subprocess.Popen(
+            [sys.executable, "-S", "-c", _PARENT, *command],
+            stdin=source,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            **options,
+        ) as parent,
+    ):
+        last = b""
+        while chunk := parent.stdout.read1(2**20):
+            last = (last + chunk[-500:])[-500:]
+    seconds, megabytes, ending = map(float, last.split()[-3:])
+    assert ending == status, last
+    return seconds, megabytes
 
 
 def in_turn(rounds, *contenders):

@@ -10,7 +10,7 @@ from tests.benchmarks.measuring import at_least, in_turn, ms, process, show
 from tests.support import COMMAND
 from tui_dropout.ui import player
 
-LINES = ("INPUT 3 1 4 1 5 9", "P 0.35", "SEED 2027", "TRAIN", "EVAL", "EXAMPLE drill")
+LINES = ("NEW", "INPUT 3 1 4 1 5", "SEED 2027", "TRAIN", "EVAL", "EXAMPLE drill")
 LINES += ("STEP",) * 5 + ("UPDATE 20",)
 PAUSE = 0.8
 # With this font size and padding, VHS's terminal is 100×30.

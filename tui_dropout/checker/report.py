@@ -12,7 +12,7 @@ from tui_dropout.checker.running import MOST_BYTES
 from tui_dropout.checker.script import lines
 from tui_dropout.checker.trial import Response, Trial
 from tui_dropout.practice.feedback import explained
-from tui_dropout.text.formatting import answer, answers, comparison, counted, exact, listed
+from tui_dropout.text.formatting import answer, answers, counted, exact, listed, shown_draw
 from tui_dropout.text.quoting import printable, shortened
 
 _WIDTH = 80
@@ -113,7 +113,7 @@ def _table(response: Response) -> Iterator[str]:
     if step.command in ("TRAIN", "EVAL"):
         columns["x"] = [exact(value) for value in x]
     if step.command in ("MASK", "TRAIN"):
-        columns["draw"] = [comparison(u, p)[0] for u in problem.setup.take_draws(len(x)).tolist()]
+        columns["draw"] = [shown_draw(u, p) for u in problem.setup.take_draws(len(x)).tolist()]
     columns["expected"] = answers(expected).split()
     columns["actual"] = list(map(exact if step.command == "MASK" else answer, actual.tolist()))
     widths = [max(map(len, (title, *cells))) for title, cells in columns.items()]

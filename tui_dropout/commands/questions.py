@@ -16,7 +16,7 @@ from tui_dropout.core import dropout, lcg
 from tui_dropout.core.arrays import Vector
 from tui_dropout.core.setup import Setup
 from tui_dropout.explain.document import Line
-from tui_dropout.text.formatting import comparison, counted, exact
+from tui_dropout.text.formatting import counted, exact, shown_draw
 from tui_dropout.text.limits import MAX_PRINTED_DRAWS
 from tui_dropout.text.refusal import Refusal
 from tui_dropout.text.vectors import as_mask, read_bits
@@ -97,7 +97,7 @@ class _Trace(Answer):
             )
             for number, (state, u, kept) in enumerate(rows, skip + 1):
                 source = "given" if state is None else f"{state:>10}  {state >> lcg.SHIFT:>8}"
-                verdict = f"{comparison(u, p)[0]}  {'keep' if kept else 'drop'}"
+                verdict = f"{shown_draw(u, p)}  {'keep' if kept else 'drop'}"
                 yield Line("code", f"{number:>{width}}  {source}  {verdict}")
 
     def lines(self) -> Iterator[Line]:

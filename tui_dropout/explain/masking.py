@@ -6,7 +6,7 @@ from tui_dropout.core.setup import Setup
 from tui_dropout.explain import reasons
 from tui_dropout.explain.document import Document, Line, Table, heading, maths, prose
 from tui_dropout.explain.working import training_formula, training_sides
-from tui_dropout.text.formatting import comparison, counted
+from tui_dropout.text.formatting import comparison, counted, shown_draw
 from tui_dropout.text.worked import chain, given, given_numbers, indexed, rate, shown_elements
 
 STATE_FORMULA = f"state ← (state × {lcg.MULTIPLIER} + {lcg.INCREMENT}) mod 2³²"
@@ -79,7 +79,7 @@ def _draws(setup: Setup, n: int) -> Document:
     if setup.draws is not None:
         return [prose("The draws are given (fixed), so the generator is not used.")]
     draws = [lcg.draw(setup.seed, j + 1) for j in shown_elements(n)]
-    rows = [(f"{d.number}", f"{d.state}", f"{d.top}", comparison(d.u, setup.p)[0]) for d in draws]
+    rows = [(f"{d.number}", f"{d.state}", f"{d.top}", shown_draw(d.u, setup.p)) for d in draws]
     if len(rows) < n:
         rows.insert(-1, ("…", "", "", ""))
     return [

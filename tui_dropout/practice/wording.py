@@ -10,7 +10,7 @@ from tui_dropout.explain import masking, reasons, updating, working
 from tui_dropout.explain.document import Document, Line, maths, prose
 from tui_dropout.practice.drill import Drill
 from tui_dropout.practice.method import UPDATE_STAGES, Question, Values
-from tui_dropout.text.formatting import NOISE, comparison, counted, listed
+from tui_dropout.text.formatting import NOISE, comparison, counted, listed, shown_draw
 from tui_dropout.text.worked import (
     MOST_LISTED,
     Side,
@@ -72,7 +72,7 @@ def _mask_source(drill: Drill, update: int = 0) -> Line:
     name = f"draws{_which_update(drill, update)}: u" if drill.skill == "two-updates" else "draws u"
     if setup.draws is not None:
         return Line("given", _stated(name, draws))
-    shown = ", ".join(comparison(u, setup.p)[0] for u in draws.tolist())
+    shown = ", ".join(shown_draw(u, setup.p) for u in draws.tolist())
     return Line("given", f"{name} ≈ [{shown}]")
 
 

@@ -65,6 +65,11 @@ def comparison(u: float, p: float) -> tuple[str, str]:
     return exact(u), exact(p)
 
 
+def shown_draw(u: float, p: float) -> str:
+    """A draw's side of `comparison`. Nearly every draw is far enough from p for four decimals."""
+    return f"{u:.4f}" if abs(u - p) > 2e-4 and u < 0.9999 else comparison(u, p)[0]
+
+
 def _order(a: float, b: float) -> tuple[bool, bool]:
     return a < b, a > b
 

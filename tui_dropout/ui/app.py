@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from tui_dropout.ui.charts import Chart
     from tui_dropout.ui.plot import Plot
 
-_WORK_SLICE = 0.012  # seconds of work between looks at the keyboard
+_WORK_SLICE = 0.005  # seconds of work between looks at the keyboard
 _TICK_SECONDS = {"draws": 0.45, "stages": 0.8, "lab": 0.1}
 
 
@@ -143,10 +143,10 @@ class DropoutApp(App[None], inherit_bindings=False):
 
     # Work
 
-    def catch_up(self) -> None:
+    def catch_up(self, is_midway: bool = False) -> None:
         """Do what is waiting, for one slice of time, and show the result."""
         session, loop = self.session, asyncio.get_running_loop()
-        deadline = loop.time() + _WORK_SLICE
+        deadline, state = loop.time() + _WORK_SLICE, session.state
         with self._guarded():
             while session.is_busy and not session.is_over and loop.time() < deadline:
                 session.advance()
@@ -158,12 +158,13 @@ class DropoutApp(App[None], inherit_bindings=False):
             self.run_worker(self._drain())
         self._follow_playing()
         self._follow_theme()
-        self.repaint()
+        is_same = is_midway and session.is_busy and session.state is state
+        self.repaint(("footer",) if is_same else None)
 
     async def _drain(self) -> None:
         while self.session.is_busy and not self.session.is_over:
-            await asyncio.sleep(0.002)
-            self.catch_up()
+            await asyncio.sleep(0.001)
+            self.catch_up(is_midway=True)
         self._is_draining = False
 
     def _follow_playing(self) -> None:

@@ -2,7 +2,7 @@
 
 from tui_dropout.core import dropout, lcg
 from tui_dropout.explain import masking
-from tui_dropout.text.formatting import comparison
+from tui_dropout.text.formatting import shown_draw
 from tui_dropout.text.worked import chain, given
 from tui_dropout.ui.rows import (
     Body,
@@ -35,7 +35,7 @@ def _columns(scene: Scene, shown: range) -> list[list[str]]:
     kept = dropout.keeps(draws, setup.p).tolist()
     return [
         *columns,
-        ["u", *(comparison(u, setup.p)[0] for u in draws.tolist())],
+        ["u", *(shown_draw(u, setup.p) for u in draws.tolist())],
         ["u < p?", *(f"{GLYPHS[k]} {VERDICTS[k]}" for k in kept)],
     ]
 

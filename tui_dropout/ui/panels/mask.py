@@ -9,7 +9,7 @@ from tui_dropout.core import dropout
 from tui_dropout.core.arrays import Mask, Vector
 from tui_dropout.explain import masking, working
 from tui_dropout.explain.document import Document, maths
-from tui_dropout.text.formatting import comparison
+from tui_dropout.text.formatting import shown_draw
 from tui_dropout.text.refusal import Refusal
 from tui_dropout.text.worked import about, chain, given, indexed, marked, rate, rough
 from tui_dropout.ui.panels.generator import GLYPHS, VERDICTS
@@ -54,7 +54,7 @@ def _outputs(scene: Scene, kept: Mask, shown: range) -> Vector:
 
 def _short_draw(u: float, p: float) -> str:
     is_clear = abs(u - p) > 0.01 and u < 0.99
-    return (f"{u:.2f}" if is_clear else comparison(u, p)[0]).removeprefix("0")
+    return (f"{u:.2f}" if is_clear else shown_draw(u, p)).removeprefix("0")
 
 
 def _role(scene: Scene, kept: Mask, j: int) -> str:
