@@ -1,58 +1,22 @@
 """Dropout and momentum, with a generator simple enough to follow by hand."""
 
-import math
 from typing import TYPE_CHECKING
-
-import numpy as np
-
-from tui_dropout.core import arguments, dropout, lcg
-from tui_dropout.core.arrays import Floats, Vector
-from tui_dropout.core.momentum import RULES
-
-if TYPE_CHECKING:
-    from numpy.typing import ArrayLike, NDArray
 
 __all__ = ["apply_dropout", "mask", "momentum_step", "uniforms"]
 __version__ = "0.1.0"
 
+if TYPE_CHECKING:
+    from tui_dropout.core.interface import apply_dropout, mask, momentum_step, uniforms
+else:
 
-def uniforms(n: int, seed: int) -> Vector:
-    """The first n draws from `seed`, each in [0, 1)."""
-    return lcg.uniforms(arguments.count("n", n), arguments.integer("seed", seed))
+    def __getattr__(name):
+        """NumPy loads on first use, so that the command line can prepare for it, or do without."""
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from tui_dropout.core import interface
 
+        globals()[name] = getattr(interface, name)
+        return globals()[name]
 
-def mask(n: int, p: float, seed: int) -> "NDArray[np.int64]":
-    """0 where a draw is below the drop rate p, and 1 elsewhere."""
-    n, p, seed = arguments.count("n", n), arguments.rate("p", p), arguments.integer("seed", seed)
-    return dropout.draw_mask(n, p, seed).astype(np.int64)
-
-
-def apply_dropout(x: "ArrayLike", p: float, seed: int, training: bool = True) -> Floats:
-    """Inverted dropout with drop rate p, as a new array. Draws go in row-major order."""
-    values = arguments.floats("x", x)
-    p, seed = arguments.rate("p", p), arguments.integer("seed", seed)
-    if np.ndim(training) or training not in (True, False):
-        raise ValueError(f"training must be True or False, not {training!r}")
-    if not training:
-        return values.copy()
-    return dropout.train_from_seed(values.reshape(-1), p, seed).reshape(values.shape)
-
-
-def momentum_step(
-    weights: "ArrayLike",
-    velocity: "ArrayLike",
-    gradient: "ArrayLike",
-    *,
-    beta: float,
-    lr: float,
-    rule: str = "signed",
-) -> tuple[Floats, Floats]:
-    """The weights and the velocity after one update, in the weights' shape and type."""
-    w = arguments.floats("weights", weights)
-    v = arguments.floats_like("velocity", velocity, w)
-    g = arguments.floats_like("gradient", gradient, w)
-    beta, lr = arguments.rate("beta", beta), arguments.rate("lr", lr, most=math.inf)
-    if not isinstance(rule, str) or rule not in RULES:
-        raise ValueError(f"rule must be one of {', '.join(RULES)}, not {rule!r}")
-    w, v = RULES[rule].step(w, v, g, beta, lr)
-    return np.asarray(w), np.asarray(v)
+    def __dir__():
+        return sorted({*globals(), *__all__})

@@ -89,7 +89,6 @@ def _open(parser: _Parser, words: Sequence[str]) -> int:
     if options.json or not (sys.stdin and sys.stdin.isatty()):
         return _batch(options)
     _require_terminal("the app", "tui-dropout run")
-    gc.disable()  # until the first frame: importing makes many objects and no garbage
     from tui_dropout.ui.launch import simulate
 
     return simulate(options.script, options.force)
@@ -224,11 +223,15 @@ def _fail(message: str) -> int:
 
 
 def main(words: Sequence[str] | None = None) -> int:
+    # Nothing here multiplies large matrices, and each thread costs time and address space.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Starting up makes many objects and no garbage, so look for it rarely.
+    gc.set_threshold(100_000)
     if sys.stdout is None:
         return _fail("standard output is closed; send it to a file or a terminal")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", write_through=False)
     try:
         try:
             return _dispatch(sys.argv[1:] if words is None else words)

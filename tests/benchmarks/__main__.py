@@ -33,6 +33,8 @@ with tempfile.TemporaryDirectory() as scratch:
     os.chdir(scratch)
     for name in ("TUI_DROPOUT_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"):
         os.environ[name] = str(Path(scratch, name.lower()))
+    for name in ("PYTHONUNBUFFERED", "PYTHONDONTWRITEBYTECODE"):
+        os.environ.pop(name, None)
     for group in options.groups or GROUPS:
         print(f"\n## {group}", flush=True)
         GROUPS[group](peers)

@@ -17,7 +17,7 @@ PAUSE = 0.8
 TAPE = f"""Output vhs.gif
 Set FontSize 14
 Set Padding 0
-Set Width 965
+Set Width 930
 Set Height 500
 Set TypingSpeed {player.KEYSTROKE}s
 Hide

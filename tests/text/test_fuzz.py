@@ -101,7 +101,7 @@ def test_command_lines():
         line = random_line(rng, commands)
         try:
             # The bar hands over what was typed; a script goes through `statements` first.
-            texts = [line] if number % 2 else [s.text for s in statements(line.split("\n"))]
+            texts = [line] if number % 2 else [text for _, text in statements(line.split("\n"))]
             tally.update(obeyed(interpreter, text) for text in texts)
         except Refusal as refusal:
             check_refusal(refusal, line)

@@ -1,5 +1,6 @@
 """Commands with no screen: answers to standard output, notes to standard error."""
 
+import gc
 import sys
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from tui_dropout.text import files
 def run_script(path: Path | None, json: bool, overwrite: bool) -> None:
     """Flushes only before it might wait for input, so that a conversation never stalls."""
     write = sys.stdout.write
+    gc.freeze()  # what was imported need not be searched for garbage, even on the way out
     with files.open_text(path, before_waiting=sys.stdout.flush) as file:
         for reply in Interpreter(overwrite=overwrite).run(statements(files.lines_of(file))):
             if isinstance(reply, float):

@@ -2,7 +2,9 @@
 
 from collections import deque
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from itertools import compress
+from operator import attrgetter, is_not
+from typing import Any
 
 import numpy as np
 
@@ -15,17 +17,18 @@ from tui_dropout.text.refusal import Refusal
 MOST_BYTES = 40 * 2**20
 _ENTRY_BYTES = 4096  # generous, so that there are about 10,000 small entries at most
 
-
-class _Entry(NamedTuple):
-    setup: Setup
-    run: Run
-    cause: str
-    size: int
+# A set-up, its run, the command that left them, and the bytes that only this entry holds.
+_Entry = tuple[Setup, Run, str, int]
+_long_fields = attrgetter("input", "weights", "velocity", "draws", "mask", "gradient", "loss")
 
 
 def _arrays(setup: Setup) -> Iterator["np.ndarray[Any, Any]"]:
     values = (*setup, *(setup.loss if isinstance(setup.loss, Bowl) else ()))
     return (value for value in values if isinstance(value, np.ndarray))
+
+
+def _bytes_in(value: object) -> int:
+    return sum(map(_bytes_in, value)) if isinstance(value, Bowl) else getattr(value, "nbytes", 0)
 
 
 def _abandoned_legs(old: Run, new: Run) -> Iterator[Leg]:
@@ -40,15 +43,9 @@ def _abandoned_legs(old: Run, new: Run) -> Iterator[Leg]:
 
 def _left_behind(old: State, new: State) -> int:
     """The bytes that only the history will hold on to."""
-    size = _ENTRY_BYTES
     if old.run is new.run:
-        for was, now in zip(old.setup, new.setup, strict=True):
-            if was is not now:
-                if isinstance(was, np.ndarray):
-                    size += was.nbytes
-                elif isinstance(was, Bowl):
-                    size += was.a.nbytes + was.c.nbytes
-        return size
+        was, now = _long_fields(old.setup), _long_fields(new.setup)
+        return _ENTRY_BYTES + sum(map(_bytes_in, compress(was, map(is_not, was, now))))
     setups = (old.setup, *(leg.setup for leg in _abandoned_legs(old.run, new.run)))
     sizes = {id(array): array.nbytes for setup in setups for array in _arrays(setup)}
     for start in (old.run.start, *old.run.checkpoints):
@@ -56,7 +53,7 @@ def _left_behind(old: State, new: State) -> int:
             sizes[id(start)] = 2 * start.weights.nbytes
     for held in (*_arrays(new.setup), new.run.start, *new.run.checkpoints):
         sizes.pop(id(held), None)
-    return size + sum(sizes.values())
+    return _ENTRY_BYTES + sum(sizes.values())
 
 
 class History:
@@ -68,17 +65,18 @@ class History:
 
     def note(self, old: State, new: State, cause: str) -> None:
         while self._future:
-            self._size -= self._future.pop().size
+            self._size -= self._future.pop()[-1]
         self._push(self._past, old, new, cause[:41])
 
     def _push(self, stack: deque[_Entry], old: State, new: State, cause: str) -> None:
         size = _left_behind(old, new)
-        stack.append(_Entry(old.setup, old.run.shelved(), cause, size))
+        stack.append((old.setup, old.run.shelved(), cause, size))
         self._size += size
-        for entries in (self._past, self._future):
-            while self._size > MOST_BYTES and len(entries) > 1:
-                self._size -= entries.popleft().size
-                self._has_forgotten |= entries is self._past
+        while self._size > MOST_BYTES and len(self._past) > 1:
+            self._size -= self._past.popleft()[-1]
+            self._has_forgotten = True
+        while self._size > MOST_BYTES and len(self._future) > 1:
+            self._size -= self._future.popleft()[-1]
 
     def travel(self, state: State, back: bool) -> tuple[State, str]:
         """The state one change back or on, and the command that made that change."""
@@ -91,8 +89,8 @@ class History:
                 if back
                 else "there is nothing to redo; REDO follows an UNDO"
             )
-        entry = source.pop()
-        self._size -= entry.size
-        restored = State(entry.setup, entry.run.resumed(), state.drill)
-        self._push(other, state, restored, entry.cause)
-        return restored, printable(shortened(entry.cause, 40))
+        setup, run, cause, size = source.pop()
+        self._size -= size
+        restored = State(setup, run.resumed(), state.drill)
+        self._push(other, state, restored, cause)
+        return restored, printable(shortened(cause, 40))

@@ -1,8 +1,9 @@
 """The one interpreter: it applies a command's effects, and commits its state only at the end."""
 
 from collections.abc import Generator, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from tui_dropout.commands import outcome as effects
 from tui_dropout.commands.answers import Answer
@@ -18,7 +19,8 @@ if TYPE_CHECKING:
     from tui_dropout.practice.store import Store
 
 
-class Reply(NamedTuple):
+@dataclass(slots=True)
+class Reply:
     command: str
     answer: Answer | None = None
     notes: Sequence[str] = ()
@@ -62,11 +64,13 @@ class Interpreter:
         result = command.apply(before, argument)
         outcome = result if isinstance(result, Outcome) else (yield from result)
         request, remark = None, ""
-        if isinstance(outcome.effect, Request):
+        if outcome.effect is None:
+            pass
+        elif isinstance(outcome.effect, Request):
             request = outcome.effect
         elif isinstance(outcome.effect, effects.Load):
             outcome = Outcome((yield from self._load(outcome.effect.path)))
-        elif outcome.effect is not None:
+        else:
             outcome, remark = self._apply(outcome, confirmed)
         after = self.state = outcome.state
         is_change = after.setup is not before.setup or after.run is not before.run
@@ -94,7 +98,7 @@ class Interpreter:
                 return outcome, f"saved {files.named(path)}"
             case effects.Travel(back):
                 state, cause = self._history.travel(self.state, back)
-                return outcome._replace(state=state), f"{'undid' if back else 'redid'} {cause}"
+                return replace(outcome, state=state), f"{'undid' if back else 'redid'} {cause}"
             case effects.Store(attempt):
                 self.store.add(attempt)
             case effects.Consult(then):
@@ -104,7 +108,7 @@ class Interpreter:
                     raise Unconfirmed("only a yes typed in the app erases progress; type it there")
                 self.store.erase()
                 return outcome, "progress erased"
-        return outcome._replace(notes=(*outcome.notes, *self.store.take_troubles())), ""
+        return replace(outcome, notes=(*outcome.notes, *self.store.take_troubles())), ""
 
     def load(self, path: Path) -> Iterator[Reply | float]:
         self.state = yield from self._load(path)
@@ -118,5 +122,5 @@ class Interpreter:
         source = f"{files.named(path)}, "
         with files.open_text(path) as file:
             for reply in apart.run(statements(files.lines_of(file), source), source):
-                yield reply._replace(loaded=True) if isinstance(reply, Reply) else reply
+                yield replace(reply, loaded=True) if isinstance(reply, Reply) else reply
         return apart.state

@@ -1,6 +1,7 @@
 """What a command is, and what comes of one: a state, an answer, notes and an effect."""
 
 from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from tui_dropout.commands.answers import Answer
@@ -51,7 +52,8 @@ class Request(NamedTuple):
 Effect = Save | Load | Travel | Store | Consult | Forget | Request
 
 
-class Outcome(NamedTuple):
+@dataclass(slots=True)
+class Outcome:
     state: State
     answer: Answer | None = None
     notes: Sequence[str] = ()

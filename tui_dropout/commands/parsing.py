@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from tui_dropout.commands import table
 from tui_dropout.commands.outcome import Command
@@ -24,11 +24,12 @@ _COMMENT = re.compile(rf"(?!{SPREADSHEET_ERROR})#")
 # What PyTorch and TensorFlow print just before a line break, with no bracket open.
 _PREAMBLES = ("Parameter containing:", "numpy=", "value=")
 _MOST_LINES = 2 * MAX_ELEMENTS + 100  # an element and a blank line each, and their wrapping
+_LONGEST_REMEMBERED, _MOST_REMEMBERED = 10, 2000
+
+_parsed_before: dict[str, tuple[Command, Any]] = {}
 
 
-class Statement(NamedTuple):
-    line: int
-    text: str
+Statement = tuple[int, str]  # the number of its first line, and its text
 
 
 class ScriptFault(Refusal):
@@ -45,6 +46,16 @@ def head(text: str) -> tuple[Command | None, int]:
 
 
 def parse(text: str) -> tuple[Command, Any]:
+    """Reading depends on nothing but the text, so a short line that comes again is read once."""
+    if parsed := _parsed_before.get(text):
+        return parsed
+    parsed = _parse(text)
+    if len(text) <= _LONGEST_REMEMBERED and len(_parsed_before) < _MOST_REMEMBERED:
+        _parsed_before[text] = parsed
+    return parsed
+
+
+def _parse(text: str) -> tuple[Command, Any]:
     match = _HEAD.match(text)
     if match is None:
         raise Refusal(
@@ -95,6 +106,7 @@ def statements(lines: Iterable[str], source: str = "") -> Iterator[Statement]:
     """Each statement as soon as its last line has come, without comments."""
     held: list[str] = []
     first = depth = size = 0
+    is_simple = _SIMPLE.fullmatch
     for number, line in enumerate(lines, 1):
         if held:
             if size > MAX_BYTES or len(held) > _MOST_LINES:
@@ -103,9 +115,9 @@ def statements(lines: Iterable[str], source: str = "") -> Iterator[Statement]:
                 held.append(line.strip())
                 size += len(line)
                 continue
-        elif len(line) < MAX_BYTES and _SIMPLE.fullmatch(line):
+        elif len(line) < MAX_BYTES and is_simple(line):
             if text := line.strip():
-                yield Statement(number, text)
+                yield number, text
             continue
         try:
             line_size = _size(line)
@@ -122,9 +134,9 @@ def statements(lines: Iterable[str], source: str = "") -> Iterator[Statement]:
         if size > MAX_BYTES:
             raise ScriptFault(first, _endless(size), source)
         if not (depth > 0 if len(held) > 1 else is_open(text)):
-            statement = _joined(first, held)
-            if statement.text:
-                yield statement
+            first, text = _joined(first, held)
+            if text:
+                yield first, text
     if held:
         yield _joined(first, held)
 
@@ -144,7 +156,7 @@ def _starts_a_command(text: str) -> bool:
 
 def _joined(first: int, held: list[str]) -> Statement:
     """Empties `held`, so that a million lines are gone before their numbers are read."""
-    statement = Statement(first, "\n".join(held))
+    statement = first, "\n".join(held)
     held.clear()
     return statement
 

@@ -45,11 +45,10 @@ def _mask(state: State, source: "Source | str") -> Outcome:
     return sets_vector("mask", as_mask)(state, None if isinstance(source, str) else source)
 
 
+@np.errstate(over="raise")
 def through_mask(setup: Setup, x: Vector) -> Vector:
-    kept = needs.first_mask(setup, len(x))
     try:
-        with np.errstate(over="raise"):
-            return dropout.train(x, kept, setup.p, setup.scaling)
+        return dropout.train(x, needs.first_mask(setup, len(x)), setup.p, setup.scaling)
     except FloatingPointError:
         raise Refusal("dividing by 1 − p overflows float64; lower P or the numbers") from None
 

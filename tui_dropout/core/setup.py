@@ -72,6 +72,8 @@ class Setup(NamedTuple):
     def take_draws(self, n: int, skip: int = 0) -> Vector:
         if self.draws is not None:
             return self.draws[skip : skip + n]
+        if skip + n <= lcg.OPENING:
+            return lcg.opening(self.seed)[skip : skip + n]
         return lcg.uniforms(n, self.seed, skip)
 
     def take_mask(self, n: int, number: int = 1) -> Mask:
@@ -80,7 +82,7 @@ class Setup(NamedTuple):
 
     def draw_mask(self, n: int, skip: int) -> Mask:
         """What the draws decide, whether or not the mask is fixed."""
-        if self.draws is not None:
+        if self.draws is not None or skip + n <= lcg.OPENING:
             return dropout.keeps(self.take_draws(n, skip), self.p)
         return dropout.draw_mask(n, self.p, self.seed, skip)
 

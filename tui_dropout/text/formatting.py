@@ -1,6 +1,7 @@
 """Numbers as answers, as commands, and in comparisons."""
 
 from collections.abc import Iterator
+from math import hypot
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,8 @@ from tui_dropout.core.arrays import Vector
 
 NOISE = 1e-12  # anything smaller is what float arithmetic leaves of a zero
 _SMALLEST_PLAIN, _LARGEST_PLAIN = 0.00005, 1e12
-_CHUNK = 16384
+_CHUNK = 2048
+_BITS = bytes.maketrans(b"\0\1", b"01")
 _TYPED_DECIMALS = 8
 
 
@@ -23,19 +25,17 @@ def answer(x: float) -> str:
 
 def answers(values: "np.ndarray[Any, Any]") -> str:
     """A vector on one line; a mask as 0 and 1."""
+    if len(values) > _CHUNK:
+        return " ".join(map(answers, _chunks(values)))
     if values.dtype.kind == "b":
-        return " ".join(["1" if kept else "0" for kept in values.tolist()])
-    if len(values) <= _CHUNK:
-        return " ".join(map(answer, values.tolist()))
-    return " ".join(map(_long_answers, _chunks(values)))
-
-
-def _long_answers(values: Vector) -> str:
-    """One format call for a whole chunk is twice as quick as one for each number."""
-    size = np.abs(values)
-    if np.any((size > _LARGEST_PLAIN) | ((size > 0) & (size < _SMALLEST_PLAIN))):
-        return answers(values)
-    return " ".join(["%.4f"] * len(values)) % tuple((values + 0.0).tolist())
+        return " ".join(values.tobytes().translate(_BITS).decode())
+    # One format call for them all is twice as quick, and right unless a number needs more care.
+    numbers = values.tolist()
+    text = " %.4f" * len(numbers) % tuple(numbers)
+    is_plain = "-0.0000" not in text and text.count(" 0.0000") == numbers.count(0)
+    if is_plain and hypot(*numbers) < _LARGEST_PLAIN:
+        return text[1:]
+    return " ".join(map(answer, numbers))
 
 
 def _chunks(values: Vector) -> Iterator[Vector]:

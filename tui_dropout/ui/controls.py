@@ -215,7 +215,7 @@ class Controls:
     def _submit_all(self, lines: Iterable[str]) -> None:
         self.bar.set("")
         try:
-            jobs = [Job(statement.text) for statement in statements(lines)]
+            jobs = [Job(text) for _, text in statements(lines)]
         except Refusal as refusal:
             self.session.say("wrong", str(refusal))
             return

@@ -44,7 +44,7 @@ def _warm_up() -> None:
     """Load what completion needs while the user reads, and stop scanning what will never die."""
     list(table.commands())
     gc.freeze()
-    gc.enable()
+    gc.set_threshold(2000)
 
 
 def _save_recording(session: Session) -> None:
