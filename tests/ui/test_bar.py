@@ -141,3 +141,14 @@ def test_help_holds_the_ideas_the_keys_and_every_command(app):
     assert all(command.name in read for command in table.commands())
     app.press("escape")
     assert "Generator" in app.text
+
+
+def test_a_pasted_table_is_refused_and_comments_in_a_column_lose_nothing(app):
+    app.press(*"INPUT ")
+    app.paste("1\t2\n3\t4\n")
+    app.press("enter")
+    assert "input 4 8 2 6" in app.pane("inputs") and "table" in app.text
+    app.press(*"INPUT ")
+    app.paste("7 # first\n9\n")
+    app.press("enter")
+    assert "input 7 9" in app.pane("inputs")

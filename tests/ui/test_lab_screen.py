@@ -60,3 +60,14 @@ def test_a_set_up_that_an_experiment_cannot_use_says_what_to_type(app):
     assert "INPUT 4 8 2 6" in app.pane("lab")
     app.type("INPUT 3")
     assert "EVAL's 3" in app.pane("lab")
+
+
+@pytest.mark.parametrize("width", range(66, 150, 17))
+def test_no_number_on_an_axis_is_cut_short(width):
+    with opened((width, 24)) as app:
+        for command, step in (("COADAPT", 500), ("RACE 4000", 500)):
+            app.type(command)
+            labels = app.lines[next(y for y, line in enumerate(app.lines) if "→" in line) - 1]
+            half = labels[: width // 2] if command == "COADAPT" else labels[width // 2 :]
+            ticks = [int(word) for word in half.strip("│ ").split()]
+            assert len(ticks) > 1 and all(tick % step == 0 for tick in ticks)

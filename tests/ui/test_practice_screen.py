@@ -91,3 +91,17 @@ def test_a_course_keeps_to_its_skill_and_rule():
         for number in (1, 2, 3):
             assert f"PRACTICE momentum {number} ema" in app.pane("problem")
             app.press(">")
+
+
+def test_a_mask_needs_no_spaces(app):
+    app.type("PRACTICE CURRENT mask", "1010")
+    assert "1 of 1 right" in app.pane("solution")
+
+
+def test_a_problem_too_long_for_its_panel_scrolls():
+    with opened((40, 14)) as app:
+        app.type("EXAMPLE drill", "PRACTICE CURRENT")
+        assert "signed rule" not in app.text and "pgdn" in app.pane("problem")
+        assert "activations" in app.pane("bar")
+        app.press(*["pagedown"] * 6)
+        assert "signed rule" in app.pane("problem")

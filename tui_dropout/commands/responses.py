@@ -17,8 +17,9 @@ from tui_dropout.text.vectors import as_mask, read_bits, read_vector
 _NOT_FINITE = re.compile(r"\b(?:nan|inf(?:inity)?)\b", re.IGNORECASE)
 # One number or two, according to the question. 1,000 might be a third thing, so it is not one.
 _COMMA_PAIR = re.compile(r"(?![-−]?[1-9]\d*,\d{3}$)[-−]?\d+,\d+")
+_BITS = re.compile(r"[01]{2,64}")  # a number, or a mask with no spaces
 
-# A pair stays text until the question is known.
+# A pair, or bits, stay text until the question is known.
 Response: TypeAlias = "Source | str"
 
 
@@ -39,13 +40,19 @@ def _read_numbers(text: str) -> Vector:
 def read_response(text: str) -> Response:
     if not text:
         raise Refusal("the numbers are missing; type them with spaces between")
-    return text if _COMMA_PAIR.fullmatch(text) else read_source(text, _read_numbers)
+    return (
+        text
+        if _COMMA_PAIR.fullmatch(text) or _BITS.fullmatch(text)
+        else read_source(text, _read_numbers)
+    )
 
 
 def fetch_response(response: Response, count: int | None) -> tuple[Vector, Sequence[str]]:
     """The numbers, and any note on their file. `count` is how many are wanted, if that is known."""
     if not isinstance(response, str):
         return fetch(response)
+    if _BITS.fullmatch(response):
+        return (read_bits if count == len(response) else read_vector)(response), ()
     is_two = count == 2 and not re.search(r",0\d", response)
     return read_vector(response.replace(",", " " if is_two else ".")), ()
 

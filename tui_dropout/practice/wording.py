@@ -181,10 +181,14 @@ def all_asked(drill: Drill) -> str:
     return f"Find {each}{' in each update' if drill.skill == 'two-updates' else ''}."
 
 
+def wanted(drill: Drill) -> str:
+    return f"{asked(drill, drill.question)} ({counted(len(drill.solution()), 'number')})"
+
+
 def prompt(drill: Drill) -> str:
     position, total = len(drill.answers) + 1, len(drill.questions)
     step = f"Step {position} of {total}: find" if total > 1 else "Find"
-    return f"{step} {asked(drill, drill.question)} ({counted(len(drill.solution()), 'number')})."
+    return f"{step} {wanted(drill)}."
 
 
 def _cue_and_formula(setup: Setup, quantity: str) -> tuple[str, str]:

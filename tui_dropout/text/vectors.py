@@ -142,7 +142,9 @@ def as_mask(values: Vector) -> Mask:
 
 
 def read_bits(text: str) -> Vector:
-    """A mask's numbers: [True, False] will do, and 0,1 can only be two elements."""
+    """A mask's numbers: [True, False] and 1010 will do, and 0,1 can only be two elements."""
+    if re.fullmatch(r"[01]{2,64}", text):
+        text = " ".join(text)
     if "e" in text or "E" in text:
         text = rewrite(_TRUTH, lambda truth: "1" if truth[1] else "0", text)
     return read_vector(text.replace(",", " ") if re.fullmatch(r"[01],[01]\s*", text) else text)

@@ -12,7 +12,7 @@ from textual.geometry import Region
 from textual.timer import Timer
 
 from tui_dropout.ui import painting
-from tui_dropout.ui.controls import Controls
+from tui_dropout.ui.controls.dispatch import Controls
 from tui_dropout.ui.pane import Pane, place
 from tui_dropout.ui.session import Session
 from tui_dropout.ui.theme import COLOURS, PLAIN, textual_theme

@@ -32,9 +32,10 @@ class Axis(NamedTuple):
     high: float
     is_log: bool = False  # the numbers are powers of ten
 
-    def ruled(self, cells: int, gap: int) -> tuple["Axis", dict[float, str]]:
-        """Widened so that round ticks, `gap` cells or more apart, fall in the middle of cells."""
-        least = (self.high - self.low) / max(cells - 1, 1)  # for one cell
+    def ruled(self, cells: int, gap: int, spare: int = 0) -> tuple["Axis", dict[float, str]]:
+        """Widened so that round ticks, `gap` cells or more apart, fall in the middle of cells.
+        None is within `spare` cells of the high end, where its label would be cut short."""
+        least = (self.high - self.low) / max(cells - 1 - 2 * spare, 1)  # for one cell
         unit = 10.0 ** math.floor(math.log10(least * gap))
         steps = [unit * size for size in (1, 2, 5, 10, 20) if unit * size >= least * gap]
         steps = [max(1, round(step)) if self.is_log else step for step in steps[:2]]
@@ -44,8 +45,8 @@ class Axis(NamedTuple):
         cell = step / (step // least)
         low = (round((self.low + self.high) / 2 / cell - (cells - 1) / 2) - 0.5) * cell
         high = low + cells * cell
-        first = max(low, 0) if self.low >= 0 else low
-        ticks = (k * step for k in range(math.ceil(first / step), math.floor(high / step) + 1))
+        first, last = max(low, 0) if self.low >= 0 else low, high - spare * cell
+        ticks = (k * step for k in range(math.ceil(first / step), math.floor(last / step) + 1))
         labels = {tick: rough(10.0**tick if self.is_log else tick, 6) for tick in ticks}
         return self._replace(low=low, high=high), labels
 

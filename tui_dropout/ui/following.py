@@ -56,6 +56,7 @@ def follow_reply(view: View, reply: Reply, state: State, text: str) -> None:
     ):
         show(view, "practice")
         view.solution_scroll = 0
+        view.problem_scroll *= name != "PRACTICE"
     elif name in EXPERIMENTS:
         _show_experiment(view, reply, state, text)
     match reply.request:

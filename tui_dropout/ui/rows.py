@@ -133,6 +133,13 @@ def window(selected: int, count: int, size: int) -> range:
     return range(first, min(count, first + size))
 
 
+def scrolled(first: int, count: int, height: int) -> tuple[int, Row | None]:
+    """The first row to show, kept within the text, and a sign of what lies below."""
+    first = max(0, min(first, count - height))
+    below = count - first - height
+    return first, [Span(f"pgdn: {below:,} more", "note")] if below > 0 else None
+
+
 def bar_cell(share: float, level: int, height: int) -> str:
     """The part of an upright bar that lies `level` rows up, of `height`."""
     return " ▁▂▃▄▅▆▇█"[max(0, min(8, round((share * height - level) * 8)))]

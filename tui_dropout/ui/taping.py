@@ -59,8 +59,13 @@ class Tape:
         travel = {"UNDO": -1, "REDO": 1}.get(name, 0)
         if name in _LEFT_OUT or (name == "PROGRESS" and "reset" in text.lower()):
             return
-        if name == "LOAD" or self._undoable + travel < 0 or self._redoable - travel < 0:
-            # A replay has neither the file nor the history from before the recording.
+        if (
+            name == "LOAD"
+            or ("\n" in text and name != "ANSWER")
+            or self._undoable + travel < 0
+            or self._redoable - travel < 0
+        ):
+            # A replay has no file, no earlier history, and no way to paste a column.
             for line in _reaching(after):
                 self.add(line)
             self._undoable = self._redoable = 0
@@ -72,7 +77,11 @@ class Tape:
         elif after.setup is not before.setup or after.run is not before.run:
             self._undoable, self._redoable = self._undoable + 1, 0
         # Which drill comes next depends on stored progress, so the drill is named in full.
-        self.add(after.drill.command if name == "PRACTICE" and after.drill else text)
+        self.add(
+            after.drill.command
+            if name == "PRACTICE" and after.drill
+            else " ".join(text.split("\n"))
+        )
 
     @property
     def script(self) -> str:

@@ -55,6 +55,7 @@ class View:
         self.field_error = ""
 
         self.help_scroll = 0
-        self.solution_scroll = 0
+        self.solution_scroll = self.problem_scroll = 0
+        self.problem_overflows = False
         self.skill_row = 0
         self.lab = LabView()

@@ -9,6 +9,7 @@ from tui_dropout.ui.rows import (
     boxed,
     clipped,
     fitted,
+    scrolled,
     spaced,
     width_of,
     wrap,
@@ -50,7 +51,7 @@ def transcript(session: Session, width: int, height: int) -> list[Row]:
     log, fenced = session.transcript, is_fenced(session)
     if session.view.zoom == "transcript" and height > 2 and width > 8:
         rows = log.visible(width - 4, height - 2, fenced)
-        foot = [Span(f"↓ {log.scroll:,} more", "note")] if log.scroll else None
+        foot = [Span(f"pgdn: {log.scroll:,} more", "note")] if log.scroll else None
         return boxed(Body("Transcript", rows, foot), width, height, focused=False)
     rows = log.visible(max(width - 2, 6), height, fenced)
     return [*[[]] * (height - len(rows)), *([Span(" "), *row] for row in rows)]
@@ -60,10 +61,16 @@ def help_page(session: Session, width: int, height: int) -> Body:
     from tui_dropout.ui.help_text import help_rows
 
     rows, view = help_rows(min(width, 100)), session.view
-    view.help_scroll = max(0, min(view.help_scroll, len(rows) - height))
-    below = len(rows) - view.help_scroll - height
-    foot = [Span(f"↓ {below:,} more", "note")] if below > 0 else None
+    view.help_scroll, foot = scrolled(view.help_scroll, len(rows), height)
     return Body("Help", rows[view.help_scroll : view.help_scroll + height], foot)
+
+
+def _invitation(session: Session) -> str:
+    if drill := session.state.asking:
+        from tui_dropout.practice.wording import asked
+
+        return f"type {asked(drill, drill.question)}"
+    return "Enter starts the next drill" if session.view.name == "practice" else "type a command"
 
 
 def bar(session: Session, width: int) -> Row:
@@ -80,7 +87,7 @@ def bar(session: Session, width: int) -> Row:
     elif not is_focused:
         ghost = "a letter starts a command"
     else:
-        ghost = " type your answer" if session.state.asking else " type a command"
+        ghost = " " + _invitation(session)
     return [prompt, *line.row(max(width - 3, 3), ghost, is_focused)]
 
 

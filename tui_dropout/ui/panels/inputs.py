@@ -47,7 +47,7 @@ _LABEL_WIDTH = 9
 def grid_for(width: int, height: int) -> Grid:
     if height >= len(_LIST) + 2 or width < 26:
         return _LIST
-    return _PAIRS if height >= len(_PAIRS) and width >= 40 else _COMPACT
+    return _PAIRS if height >= len(_PAIRS) and width >= 36 else _COMPACT
 
 
 def _cell(scene: Scene, name: str, label: str, value: str) -> Row:
@@ -85,7 +85,8 @@ def _compact_row(scene: Scene, names: tuple[str, ...], width: int) -> Row:
 
 
 def _aligned_row(scene: Scene, names: tuple[str, ...], width: int) -> Row:
-    widths = [width] if len(names) == 1 else [width - width * 3 // 7, width * 3 // 7]
+    right = max(width * 3 // 7, 17)
+    widths = [width] if len(names) == 1 else [width - right, right]
     row: Row = []
     for name, room, label_width in zip(names, widths, (_LABEL_WIDTH, 8), strict=False):
         value = clipped(fields.shown(scene.setup, name), room - label_width - 1)

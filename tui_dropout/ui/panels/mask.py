@@ -11,7 +11,7 @@ from tui_dropout.explain import masking, working
 from tui_dropout.explain.document import Document, maths
 from tui_dropout.text.formatting import shown_draw
 from tui_dropout.text.refusal import Refusal
-from tui_dropout.text.worked import about, chain, given, indexed, marked, rate, rough
+from tui_dropout.text.worked import chain, given, indexed, marked, rate, rough
 from tui_dropout.ui.panels.generator import GLYPHS, VERDICTS
 from tui_dropout.ui.rows import (
     Body,
@@ -207,7 +207,8 @@ def _title(scene: Scene) -> str:
     elif scene.mask_number > 1:
         parts.append(f"update {scene.mask_number:,}")
     if setup.p < 1:
-        parts.append(f"×{about(1 / setup.q) if setup.scaling == 'inverted' else 1}")
+        scale = given(1 / setup.q if setup.scaling == "inverted" else 1)
+        parts.append(f"×{scale}" if scale.exact else f"÷{marked(given(setup.q))}")
     return " · ".join(parts)
 
 

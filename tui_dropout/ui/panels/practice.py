@@ -12,6 +12,7 @@ from tui_dropout.ui.rows import (
     highlighted,
     line_rows,
     paragraph,
+    scrolled,
     spaced,
     width_of,
 )
@@ -38,8 +39,11 @@ def problem_rows(drill: Drill | None, width: int) -> list[Row]:
 
 
 def problem(scene: Scene, width: int, height: int) -> Body:
-    drill = scene.state.drill
-    return Body(drill.command if drill else "Practice", problem_rows(drill, width))
+    drill, view = scene.state.drill, scene.view
+    rows = problem_rows(drill, width)
+    view.problem_overflows = len(rows) > height
+    view.problem_scroll, foot = scrolled(view.problem_scroll, len(rows), height)
+    return Body(drill.command if drill else "Practice", rows[view.problem_scroll :], foot)
 
 
 def _indented(document: Document, width: int) -> list[Row]:
@@ -59,9 +63,9 @@ def solution(scene: Scene, width: int, height: int) -> Body:
         rows += _indented(wording.worked(drill, question), width)
     if drill.done:
         score = f"Done: {sum(drill.clean)} of {len(drill.clean)} right at the first try."
-        rows += paragraph(f"{score} Enter starts the next drill.", width, "heading")
+        rows += paragraph(score, width, "heading")
     else:
-        rows += paragraph(f"▸ {wording.prompt(drill)}", width, "heading", hang=2)
+        rows += paragraph(f"▸ Find {wording.wanted(drill)}.", width, "heading", hang=2)
         for level in range(1, drill.hints + 1):
             rows += _indented(wording.hint(drill, level), width)
     overflow = max(0, len(rows) - height)
@@ -69,7 +73,10 @@ def solution(scene: Scene, width: int, height: int) -> Body:
     later = drill.questions[len(drill.answers) + 1 :]
     rows += [[Span(f"  {wording.asked(drill, q).removeprefix('the ')}", "dim")] for q in later]
     first = overflow - view.solution_scroll
-    return Body("Solution", rows[first:], [Span("pgup: earlier steps", "dim")] if first else None)
+    step = f" · step {len(drill.answers) + 1} of {len(drill.questions)}" * (not drill.done)
+    return Body(
+        f"Solution{step}", rows[first:], [Span("pgup: earlier steps", "dim")] if first else None
+    )
 
 
 def progress(scene: Scene, width: int, height: int) -> Body:

@@ -1,0 +1,1 @@
+"""What keys and clicks do. Whatever changes the state goes to the session as a command."""
