@@ -1,0 +1,56 @@
+"""The manual's tables that come from the product's own: python -m tests.reference rewrites them."""
+
+import re
+
+from tests.support import ROOT
+from tui_dropout.commands import table
+from tui_dropout.practice.drill import SKILLS
+from tui_dropout.ui import keys
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def _table(header, rows):
+    lines = [
+        "| " + " | ".join(c.replace("|", "\\|") for c in row) + " |" for row in (header, *rows)
+    ]
+    return "\n".join([lines[0], "|---" * len(header) + "|", *lines[1:]])
+
+
+def _commands():
+    def row(command):
+        also = f" (also {', '.join(f'`{a}`' for a in command.aliases)})" if command.aliases else ""
+        return f"`{command.usage}`{also}", command.summary
+
+    return "\n\n".join(
+        f"### {title}\n\n" + _table(("Command", "Does"), map(row, family))
+        for title, family in table.families()
+    )
+
+
+def _keys():
+    rows = [
+        (place if position == 0 else "", f"`{label}`", about)
+        for place, bindings in keys.documented()
+        for position, (label, about) in enumerate(bindings)
+    ]
+    return "`^` is Ctrl.\n\n" + _table(("Where", "Key", "Does"), rows)
+
+
+def _skills():
+    return _table(("Skill", "Asks for"), ((f"`{name}`", about) for name, about in SKILLS.items()))
+
+
+def refreshed(text):
+    makers = {"commands": _commands, "keys": _keys, "skills": _skills}
+    return re.sub(
+        r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)",
+        lambda match: f"{match[1]}{makers[match[2]]()}\n{match[3]}",
+        text,
+        flags=re.DOTALL,
+    )
+
+
+if __name__ == "__main__":
+    for page in PAGES:
+        page.write_text(refreshed(page.read_text("utf-8")), "utf-8")
