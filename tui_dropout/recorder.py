@@ -27,7 +27,6 @@ SMALLEST, LARGEST = (20, 6), (300, 100)
 _TEXTUAL_CLOCKS = {
     "textual._time": "get_time",
     "textual.app": "perf_counter",
-    "textual.command": "monotonic",
     "textual.message_pump": "perf_counter",
     "textual.widget": "monotonic",
     "textual.worker": "monotonic",

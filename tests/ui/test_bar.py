@@ -116,18 +116,16 @@ def test_only_a_live_yes_replaces_a_file(app):
 
 
 def test_the_palette_runs_a_command_or_starts_one(app):
-    app.press("ctrl+p")
-    app.press(*"example dr")
-    app.wait(1)
-    app.press("enter")
-    app.wait(1)
+    app.press("ctrl+p", *"example", "down", "enter")
     assert "input 1 2" in app.pane("inputs")
-    app.press("ctrl+p")
-    app.press(*"seed")
-    app.wait(1)
+    app.press("ctrl+p", *"learning rate")
+    assert app.pane("palette").startswith("Commands LR Set the learning rate")
     app.press("enter")
-    app.wait(1)
-    assert app.pane("bar") == "› SEED"
+    assert app.pane("bar") == "› LR"
+    app.press("ctrl+p", *"zzz", "pagedown", "enter")
+    assert "No command matches" in app.text
+    app.press("escape")
+    assert "Generator" in app.text and "zzz" not in app.text
 
 
 def test_help_holds_the_ideas_the_keys_and_every_command(app):

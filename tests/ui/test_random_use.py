@@ -10,10 +10,11 @@ from tests.ui.driver import opened
 from tui_dropout.commands import table
 from tui_dropout.picture.font import missing_glyphs
 from tui_dropout.ui import keys
+from tui_dropout.ui.session import Session
 
 KEYS = sorted(
     {key for groups in keys.KEYS.values() for group in groups for key in group.actions}
-    - {"ctrl+q", "ctrl+c", " "}
+    - {" "}
     | {"space", "insert", "f12", *"0159.-yn[e"}
 )
 LINES = [
@@ -47,15 +48,16 @@ def one_move(app, dice):
 
 
 @pytest.mark.parametrize("seed", range(scaled(4, 20)))
-def test_nothing_crashes_it_and_every_glyph_can_be_drawn(seed):
+def test_nothing_crashes_it_and_every_glyph_can_be_drawn(seed, monkeypatch):
+    # Random keys find QUIT in the palette; with that ignored, any exit is a crash.
+    monkeypatch.setattr(Session, "is_over", property(lambda _: False, lambda *_: None), False)
     dice = random.Random(seed)
     with opened(colour=seed % 4 != 3) as app:
         for move in range(scaled(200, 1000)):
             one_move(app, dice)
             if app.app.faults:
                 raise app.app.faults[0]
-            if not app.app.is_running:  # the palette has QUIT
-                break
+            assert app.app.is_running
             if move % 10 == 0:
                 app.wait()
                 lines, (width, height) = app.lines, app.app.size

@@ -34,14 +34,14 @@ class Pilot(Protocol):
 
 class DropoutApp(App[None], inherit_bindings=False):
     TITLE = "tui-dropout"
-    ENABLE_COMMAND_PALETTE = False  # ctrl+p goes through the key table like any other key
+    ENABLE_COMMAND_PALETTE = False
     AUTO_FOCUS = None
     CSS = "Screen { overflow: hidden hidden; }"
 
     def __init__(self, session: Session, pilot: Pilot | None = None, colour: bool = True) -> None:
         super().__init__(ansi_color=not colour)
         self.session, self.pilot, self._has_colour = session, pilot, colour
-        self.controls = Controls(session, self._open_palette)
+        self.controls = Controls(session)
         self.faults: list[Exception] = []  # bugs, which the user is spared
         self.on_painted: Callable[[], None] | None = None
         session.take_screenshot = self._take_screenshot
@@ -86,11 +86,9 @@ class DropoutApp(App[None], inherit_bindings=False):
             if key == "ctrl+q" or not (self.pilot and self.pilot.takes(key)):
                 # A y that came before its question was shown is from a paste, not from a person.
                 is_early = self.session.question is not None and event.time < self._asked_at
-                await self.press(key, live=not is_early, event=event)
+                self.press(key, live=not is_early)
         elif self.pilot and self.pilot.takes(""):
             pass
-        elif len(self.screen_stack) > 1:
-            await super().on_event(event)
         elif isinstance(event, events.Paste):
             with self._acting():
                 self.controls.paste(event.text)
@@ -98,11 +96,7 @@ class DropoutApp(App[None], inherit_bindings=False):
             with self._acting():
                 self._point(event)
 
-    async def press(self, key: str, live: bool, event: events.Key | None = None) -> None:
-        if len(self.screen_stack) > 1 and key != "ctrl+q":
-            event = event or events.Key(key, key if len(key) == 1 else None)
-            await super().on_event(events.Key("escape", None) if key == "ctrl+c" else event)
-            return
+    def press(self, key: str, live: bool) -> None:
         self.controls.live, is_typing = live, False
         with self._guarded():
             is_typing = self.controls.press(key)
@@ -209,23 +203,12 @@ class DropoutApp(App[None], inherit_bindings=False):
                 self.call_after_refresh(self.repaint)
                 return
             self._plots = [Plot(), Plot()]
-            self.screen_stack[0].mount_all(self._plots)
+            self.screen.mount_all(self._plots)
         for position, plot in enumerate(self._plots):
             region, chart = plots[position] if position < len(plots) else (None, None)
             place(plot, region)
             if region and chart:
                 plot.show(chart, *region.size, theme)
-
-    def _open_palette(self) -> None:
-        from tui_dropout.ui.palette import palette
-
-        def choose(line: str, is_whole: bool) -> None:
-            # As live as the key that opened the palette.
-            with self._guarded():
-                self.controls.choose(line, is_whole)
-            self.catch_up()
-
-        self.push_screen(palette(choose))
 
     def _take_screenshot(self, path: Path, overwrite: bool) -> None:
         from tui_dropout.ui.capture import save_screenshot

@@ -4,7 +4,7 @@ from textual.geometry import Region
 
 from tui_dropout.ui.rows import wrap
 from tui_dropout.ui.scene import Scene
-from tui_dropout.ui.view import SIMULATOR_PANELS
+from tui_dropout.ui.view import COVERS, SIMULATOR_PANELS
 
 Places = dict[str, Region]
 
@@ -65,7 +65,7 @@ def arrange(scene: Scene, width: int, height: int, transcript_rows: int) -> Plac
     body, rest = _split_down(rest, max(rest.height - foot - 1, 0))
     bar, footer = _split_down(rest, min(1, rest.height))
     places = {"header": header, "bar": bar, "footer": footer}
-    if view.zoom in ("transcript", "help"):
+    if view.zoom in COVERS:
         places[view.zoom] = body
     else:
         lines = transcript_height(height - foot + 1)

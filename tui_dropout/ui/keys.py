@@ -147,6 +147,11 @@ KEYS: dict[str, tuple[Key, ...]] = {
             "change"),
         _pair(",.", "in Expect, select an element", ", .", "select"),
     ),
+    "the palette": (
+        _SCROLL._replace(about="choose a command; typing narrows them", brief="choose"), _PAGE,
+        _single("enter", "run it, or start it in the bar", "choose", brief="run"),
+        _single("esc", "close it", "close_palette", brief="close"),
+    ),
     "long text": (_SCROLL, _PAGE._replace(brief="page"), _ENDS),
     "a zoom": (_single("esc", "back to the panels", "escape", brief="back"),),
 }

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from textual.geometry import Region
 
 from tui_dropout.ui.arrangement import Places, arrange, transcript_height
-from tui_dropout.ui.panels import chrome, generator, inputs, mask, momentum
+from tui_dropout.ui.panels import chrome, generator, inputs, mask, momentum, palette
 from tui_dropout.ui.rows import Body, Row, boxed
 from tui_dropout.ui.scene import Scene
 from tui_dropout.ui.session import Session
@@ -22,8 +22,8 @@ _SIMULATOR: dict[str, Callable[[Scene, int, int], Body]] = {
     "momentum": momentum.draw,
 }
 PANES = (
-    *("header", *_SIMULATOR, "problem", "solution", "progress", "lab", "help"),
-    *("transcript", "bar", "footer"),
+    *("header", *_SIMULATOR, "problem", "solution", "progress", "lab"),
+    *("help", "palette", "transcript", "bar", "footer"),
 )
 TYPING_PANES = ("bar", "footer")
 _LEAST_BOX = (12, 3)
@@ -40,7 +40,7 @@ def _make_room_for_answer(session: Session, width: int, height: int) -> None:
     if entry is None:
         return
     session.new_answer = None
-    if view.zoomed_for_answer or view.zoom == "help":
+    if view.zoomed_for_answer or view.zoom in ("help", "palette"):
         view.zoom, view.zoomed_for_answer = None, False
     is_long = entry.body_height(max(width - 2, 6)) > transcript_height(height)
     if is_long and view.zoom != "transcript" and view.focus == "bar" and entry.is_reading:
@@ -73,6 +73,8 @@ def paint(session: Session, pane: str, region: Region, key_places: list[str]) ->
     room, plots = (width - 4, height - 2), None
     if pane == "help":
         body = chrome.help_page(session, *room)
+    elif pane == "palette":
+        body = palette.draw(session.bar.text, session.view.palette_row, *room)
     elif pane == "lab":
         from tui_dropout.ui.panels import lab
 

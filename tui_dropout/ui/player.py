@@ -101,7 +101,7 @@ class Player:
         elif cue.name == "KEY":
             for key in cue.argument:
                 await self._wait(0)
-                await app.press(" " if key == "space" else key, live=False)
+                app.press(" " if key == "space" else key, live=False)
                 await self._settle(app, AFTER_KEY)
         elif cue.name in _UNSEEN:
             await asyncio.sleep(_SETTLING if cue.name == "SCREENSHOT" else 0)
@@ -116,6 +116,7 @@ class Player:
         await self._wait(0)
         view, bar = app.session.view, app.session.bar
         view.focus, view.editor = "bar", None
+        view.zoom = None if view.zoom == "palette" else view.zoom
         bar.set("")
         app.repaint()
         stride = -(-len(text) // MOST_KEYSTROKES)

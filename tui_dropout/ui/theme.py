@@ -66,7 +66,7 @@ def style_of(theme: str, roles: str) -> Style:
 
 
 def textual_theme(name: str) -> Theme:
-    """The same colours for Textual's own widgets: the palette and the plots."""
+    """The same colours for the plots, which Textual styles."""
     colours = COLOURS[name]
     return Theme(
         name,

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from tui_dropout.ui.charts import Exhibit
 
 SIMULATOR_PANELS = ("inputs", "generator", "mask", "momentum")
+COVERS = ("transcript", "help", "palette")  # each can take the place of all the panels
 FOCUS_ORDER = {
     "simulate": ("bar", *SIMULATOR_PANELS),
     "practice": ("bar", "solution", "progress"),
@@ -39,7 +40,7 @@ class View:
         self.theme = theme
         self.name = "simulate"
         self.focus = "bar"
-        self.zoom: str | None = None  # a panel, "transcript" or "help"
+        self.zoom: str | None = None  # a panel, or one of COVERS
         self.zoomed_for_answer = False
         self.latest_panel = "mask"  # the one to show where there is no room for four
         self.caption = ""
@@ -54,7 +55,7 @@ class View:
         self.editor: Editor | None = None
         self.field_error = ""
 
-        self.help_scroll = 0
+        self.help_scroll = self.palette_row = 0
         self.solution_scroll = self.problem_scroll = 0
         self.problem_overflows = False
         self.skill_row = 0

@@ -1,25 +1,22 @@
 """From a key or a click to its action, and the actions that work across panels."""
 
-from collections.abc import Callable
-
 from tui_dropout.commands.parsing import head
 from tui_dropout.ui import fields, keys
 from tui_dropout.ui.controls.inputs import InputsControls
 from tui_dropout.ui.controls.lab import LabControls
 from tui_dropout.ui.controls.selecting import SelectionControls
 from tui_dropout.ui.controls.typing import TypingControls
-from tui_dropout.ui.panels import mask
+from tui_dropout.ui.panels import mask, palette
 from tui_dropout.ui.rows import Action, Span
 from tui_dropout.ui.session import Job, Session
-from tui_dropout.ui.view import FOCUS_ORDER, LAB_FRAMES, SIMULATOR_PANELS
+from tui_dropout.ui.view import COVERS, FOCUS_ORDER, LAB_FRAMES, SIMULATOR_PANELS
 
 _TICKS_TO_FILL = 40  # a long mask plays in as many steps
 
 
 class Controls(TypingControls, InputsControls, SelectionControls, LabControls):
-    def __init__(self, session: Session, open_palette: Callable[[], None]) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.open_palette = open_palette
         self._was_interrupted = False
 
     def key_places(self) -> list[str]:
@@ -27,6 +24,8 @@ class Controls(TypingControls, InputsControls, SelectionControls, LabControls):
         view, drill = self.view, self._state.drill
         if view.editor is not None:
             return ["a field being edited", "typing", "anywhere"]
+        if view.zoom == "palette":
+            return ["the palette", "typing", "anywhere"]
         if view.focus == "bar" and self.bar.text:
             asks = view.name == "practice" and self._state.asking and not head(self.bar.text)[0]
             return [*["a drill"] * bool(asks), "a half-typed line", "the bar", "typing", "anywhere"]
@@ -59,7 +58,7 @@ class Controls(TypingControls, InputsControls, SelectionControls, LabControls):
         elif action := keys.action_for(self.key_places(), key):
             self.act(action)
         elif len(key) == 1:
-            was_typing = self.view.focus == "bar" and self.view.zoom != "help"
+            was_typing = self.view.focus == "bar" and self.view.zoom not in ("help", "palette")
             self.type(key)
             return was_typing
         return False
@@ -76,12 +75,23 @@ class Controls(TypingControls, InputsControls, SelectionControls, LabControls):
         if span and span.click and (had_focus or span.click != ("pick_field", self.view.field)):
             self.act((*span.click, offset) if span.click[0] == "pick_in_run" else span.click)
 
-    def choose(self, line: str, is_whole: bool) -> None:
+    def open_palette(self) -> None:
+        self._cover_with("palette")
+        self.view.palette_row = 0
+
+    def choose(self, position: int | None = None) -> None:
         """From the palette. A command that needs more is left in the bar."""
-        self.focus("bar")
-        self.bar.set(line if is_whole else f"{line} ")
-        if is_whole:
-            self.submit()
+        choices = palette.matching(self.bar.text)
+        if choices:
+            line, _, is_whole = choices[self.view.palette_row if position is None else position]
+            self.view.zoom = None
+            self.bar.set(line if is_whole else f"{line} ")
+            if is_whole:
+                self.submit()
+
+    def close_palette(self) -> None:
+        self.view.zoom = None
+        self.bar.set("")
 
     def quit(self) -> None:
         self.session.is_over = True
@@ -97,7 +107,7 @@ class Controls(TypingControls, InputsControls, SelectionControls, LabControls):
             view.playing = None
         elif view.focus == "bar" and self.bar.text:
             self.bar.set("")
-        elif view.zoom == "help" or view.zoomed_for_answer:
+        elif view.zoom in ("help", "palette") or view.zoomed_for_answer:
             view.zoom, view.zoomed_for_answer, self.session.transcript.scroll = None, False, 0
         elif view.zoom:
             self.command("ZOOM OFF", quiet=True)
@@ -124,8 +134,11 @@ class Controls(TypingControls, InputsControls, SelectionControls, LabControls):
         self.focus(order[(order.index(self.view.focus) + direction) % len(order)])
 
     def toggle_help(self) -> None:
+        self._cover_with("help")
+
+    def _cover_with(self, pane: str) -> None:
         view = self.view
-        view.zoom = None if view.zoom == "help" else "help"
+        view.zoom = None if view.zoom == pane else pane
         view.focus, view.editor, view.zoomed_for_answer = "bar", None, False
 
     def toggle_zoom(self) -> None:
@@ -143,7 +156,7 @@ class Controls(TypingControls, InputsControls, SelectionControls, LabControls):
 
     def _scrolled_pane(self) -> str:
         view = self.view
-        if view.zoom in ("help", "transcript"):
+        if view.zoom in COVERS:
             return view.zoom
         if view.focus == "bar":
             if view.name == "practice":
@@ -160,6 +173,9 @@ class Controls(TypingControls, InputsControls, SelectionControls, LabControls):
                 self.session.transcript.scroll = max(0, self.session.transcript.scroll - rows)
             case "solution":
                 view.solution_scroll -= rows
+            case "palette":
+                last = len(palette.matching(self.bar.text)) - 1
+                view.palette_row = max(0, min(view.palette_row + rows, last))
             case "problem":
                 view.problem_scroll += rows
             case "generator":

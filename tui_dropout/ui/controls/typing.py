@@ -20,6 +20,7 @@ class TypingControls(PracticeControls):
         elif text != " " or self.bar.text:
             view.focus = "bar"
             view.zoom = None if view.zoom == "help" else view.zoom
+            view.palette_row = 0
             self.bar.insert(text)
 
     def paste(self, text: str) -> None:
@@ -59,11 +60,13 @@ class TypingControls(PracticeControls):
     def move(self, motion: str) -> None:
         editor = self.view.editor or self.bar
         if editor is self.bar and motion == "right" and editor.cursor == len(editor.text):
+            self.view.palette_row = 0
             self.bar.insert(self.bar.completion())
         else:
             editor.move(motion)
 
     def delete(self, motion: str) -> None:
+        self.view.palette_row = 0
         (self.view.editor or self.bar).delete(motion)
 
     def recall(self, steps: int) -> None:

@@ -66,6 +66,8 @@ def help_page(session: Session, width: int, height: int) -> Body:
 
 
 def _invitation(session: Session) -> str:
+    if session.view.zoom == "palette":
+        return "type to search"
     if drill := session.state.asking:
         from tui_dropout.practice.wording import asked
 
@@ -146,6 +148,6 @@ def footer(session: Session, places: list[str], width: int) -> list[Row]:
             Span(" no", "strip dim"),
         ]
     else:
-        is_typing = session.bar.text and session.view.focus == "bar"
+        is_typing = "a half-typed line" in places
         row = (_usage(session) if is_typing else []) or _key_row(places, width)
     return [fitted(row, width, "strip")]
