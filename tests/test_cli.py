@@ -141,3 +141,18 @@ def test_a_full_disk_gets_a_message():
         done = subprocess.run([COMMAND, "run"], input=LESSON, stdout=full, stderr=PIPE, text=True)
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert "No space left" in done.stderr
+
+
+def test_output_cut_short_by_a_full_disk_is_reported_even_unbuffered():
+    import resource
+
+    with Path("out.txt").open("w") as out:
+        result = subprocess.run(
+            [COMMAND, "run"],
+            input=b"RAND 10000\n",
+            stdout=out,
+            stderr=subprocess.PIPE,
+            env=os.environ | {"PYTHONUNBUFFERED": "1"},
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)),
+        )
+    assert result.returncode == 2 and b"File too large" in result.stderr

@@ -1,13 +1,16 @@
 import json
 import random
 import re
+import signal
+import subprocess
+import time
 from pathlib import Path
 
 import pyte
 import pytest
 from PIL import Image
 
-from tests.support import ROOT, cli, printed
+from tests.support import COMMAND, ROOT, cli, printed
 from tests.ui.driver import opened
 from tui_dropout.commands.rebuilding import rebuilding
 from tui_dropout.picture.font import missing_glyphs
@@ -115,6 +118,7 @@ def test_the_tour_lasts_about_a_minute_and_misses_no_glyph():
 )
 def test_each_screenshot_has_a_script_that_still_reads(script):
     assert read_demo(script, False)
+    printed(script.read_text("utf-8"))  # `run` takes it too
     assert any(script.with_suffix(suffix).exists() for suffix in (".png", ".gif"))
 
 
@@ -145,3 +149,24 @@ def test_a_script_recorded_in_the_app_replays_to_the_same_state(seed):
     )
     shown = printed(Path("demo.txt").read_text() + "SHOW")
     assert shown[-len(list(rebuilding(state))) :] == list(rebuilding(state))
+
+
+def test_captions_keep_a_numbered_hash_and_a_missing_glyph_gets_a_note(capsys):
+    recorded("CAPTION Question #1: 𝔼 # to do\n", "demo.cast")
+    recorded("CAPTION 𝔼\n", "demo.png")
+    cast = Path("demo.cast").read_text("utf-8")
+    assert "Question #1" in cast and "to do" not in cast
+    assert capsys.readouterr().err == "note: the font lacks '𝔼', drawn as �\n"
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupted_recording_ends_quietly_and_leaves_nothing(number):
+    Path("demo.txt").write_text("SCREENSHOT begun.svg\n" + "STEP\n" * 5000)
+    command = [COMMAND, "record", "demo.txt", "-o", "demo.gif"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE) as process:
+        while not Path("begun.svg").exists() and process.poll() is None:
+            time.sleep(0.01)
+        time.sleep(0.1)
+        process.send_signal(number)
+        assert (process.stderr.read(), process.wait()) == (b"", 130)
+    assert sorted(path.name for path in Path().iterdir()) == ["begun.svg", "demo.txt"]

@@ -229,9 +229,12 @@ def main(words: Sequence[str] | None = None) -> int:
     gc.set_threshold(100_000)
     if sys.stdout is None:
         return _fail("standard output is closed; send it to a file or a terminal")
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace", write_through=False)
+    # Opened afresh, because PYTHONUNBUFFERED's raw stream lets a short write pass unnoticed.
+    sys.stdout = open(  # noqa: SIM115
+        sys.stdout.fileno(), "w", encoding="utf-8", errors="backslashreplace", closefd=False
+    )
+    if isinstance(sys.stderr, io.TextIOWrapper):
+        sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         try:
             return _dispatch(sys.argv[1:] if words is None else words)
@@ -246,4 +249,4 @@ def main(words: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if isinstance(error, BrokenPipeError):
             return SUCCESS
-        return _fail(f"input or output failed: {error.strerror or error}")
+        return _fail(f"input or output failed: {error.strerror or error}; try another place")

@@ -4,6 +4,7 @@ to do, so a script gives the same frames on any machine, as fast as they can be 
 import asyncio
 import re
 import selectors
+import signal
 import sys
 from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -11,6 +12,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from tui_dropout.picture.font import missing_glyphs
 from tui_dropout.picture.formats import SUFFIXES, write_picture
 from tui_dropout.picture.frame import Frame, Shot
 from tui_dropout.text import files
@@ -73,12 +75,29 @@ def virtual_time() -> Iterator[asyncio.AbstractEventLoop]:
         yield loop
 
 
+@contextmanager
+def _interruptible(session: Session) -> Iterator[None]:
+    """Ctrl+C closes the app first: raised among its tasks, it would leave them half unwound."""
+    caught: list[int] = []
+
+    def catch(number: int, _: object) -> None:
+        caught.append(number)
+        session.is_over = True
+
+    with ExitStack() as stack:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            stack.callback(signal.signal, number, signal.signal(number, catch))
+        yield
+    if caught:
+        raise KeyboardInterrupt
+
+
 def _paintings(
     app: DropoutApp, size: tuple[int, int]
 ) -> Generator[tuple[Frame | None, float], None, None]:
     """Each frame as it is painted, with its time; at the end, the time alone. The loop stops at
     each, so that frames are written one by one and never pile up."""
-    with virtual_time() as loop:
+    with _interruptible(app.session), virtual_time() as loop:
         painted: dict[float, Frame] = {}
 
         def on_painted() -> None:
@@ -156,5 +175,8 @@ def record(script: Path, output: Path, size: tuple[int, int], theme: str, overwr
                 session.stop_recording()
     finally:
         _show_progress(1)
+    captions = " ".join(cue.argument for cue in cues if cue.name == "CAPTION")
+    if suffix in (".gif", ".png") and (lost := missing_glyphs(captions)):
+        print(f"note: the font lacks {quoted(' '.join(sorted(lost)))}, drawn as �", file=sys.stderr)
     kilobytes = output.stat().st_size / 1000
     return f"wrote {files.named(output)}: {seconds:.1f} s, {size[0]}x{size[1]}, {kilobytes:,.0f} kB"

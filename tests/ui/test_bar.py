@@ -150,3 +150,15 @@ def test_a_pasted_table_is_refused_and_comments_in_a_column_lose_nothing(app):
     app.paste("7 # first\n9\n")
     app.press("enter")
     assert "input 7 9" in app.pane("inputs")
+
+
+def test_an_example_pasted_from_the_manual_runs(app):
+    app.paste("> INPUT 3 6\n> EVAL\n3.0000 6.0000\n> P 0.25\n")
+    assert "input 3 6 p 0.25" in app.pane("inputs")
+
+
+def test_file_names_complete(app):
+    Path("Week 1").mkdir()
+    Path("Week1.TXT").write_text("P 0.3\n")
+    app.press(*"load Week1", "tab", "enter")
+    assert "loaded 'Week1.TXT'" in app.pane("transcript")

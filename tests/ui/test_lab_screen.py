@@ -71,3 +71,14 @@ def test_no_number_on_an_axis_is_cut_short(width):
             half = labels[: width // 2] if command == "COADAPT" else labels[width // 2 :]
             ticks = [int(word) for word in half.strip("│ ").split()]
             assert len(ticks) > 1 and all(tick % step == 0 for tick in ticks)
+
+
+def test_a_plot_that_changes_is_the_same_as_one_drawn_afresh():
+    def plots(*lines):
+        with opened() as app:
+            app.type(*lines)
+            return app.lines[3:15]
+
+    for lr in ("0.3", "0.1"):
+        assert plots("RACE", f"LR {lr}") == plots(f"LR {lr}", "RACE")
+        assert plots("EXPECT", f"LR {lr}", "RACE") == plots(f"LR {lr}", "RACE")

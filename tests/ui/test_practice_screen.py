@@ -105,3 +105,11 @@ def test_a_problem_too_long_for_its_panel_scrolls():
         assert "activations" in app.pane("bar")
         app.press(*["pagedown"] * 6)
         assert "signed rule" in app.pane("problem")
+
+
+def test_answers_may_be_written_as_working(app):
+    app.type("EXAMPLE drill", "PRACTICE CURRENT", "a1 = 2, a2 = 0", "o = 0.4, e = -0.6")
+    assert "1 number, not 2" in app.pane("transcript")
+    app.type("o = 0.2(2) + 0 = 0.4", "-0.6", "g = [-1.2, 0]", "v1=0.21 v2=-0.09")
+    app.type("array([0.41, 0.21], dtype=float32)")
+    assert "6 of 6 right" in app.pane("solution")

@@ -13,8 +13,7 @@ from tui_dropout.ui import keys
 from tui_dropout.ui.session import Session
 
 KEYS = sorted(
-    {key for groups in keys.KEYS.values() for group in groups for key in group.actions}
-    - {" "}
+    {key for groups in keys.KEYS.values() for group in groups for key in group.actions} - {" "}
     | {"space", "insert", "f12", *"0159.-yn[e"}
 )
 LINES = [

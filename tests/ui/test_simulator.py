@@ -122,7 +122,7 @@ def test_a_field_is_edited_in_place_with_its_error_beside_it(app):
     assert app.session.state.setup.p == 0.2
     app.press("ctrl+u", *"50%", "enter")
     assert "p 0.5 q 0.5" in app.pane("inputs")
-    app.press("up", "enter", *" 9", "escape")
+    app.press("up", "enter", "right", *" 9", "escape")
     assert "input 4 8 2 6 p" in app.pane("inputs")
     app.press("ctrl+z")
     assert "p 0.2" in app.pane("inputs")
@@ -205,3 +205,17 @@ def test_any_element_of_a_long_update_is_worked_truly(n):
         assert "v₉₀₀ = 0.9(1) − 0.001(900) = 0.9 − 0.9 = 0 " in app.pane("momentum")
         app.type(f"GOTO {n}")
         assert f"0.001({n}) = 0.9 − {n / 1000:g} = −{n / 1000 - 0.9:g} " in app.pane("momentum")
+
+
+def test_typing_into_a_field_replaces_its_value_unless_the_cursor_is_moved(app):
+    app.press("tab", "down", "down", "down", *"0.2", "tab", "2", "enter")
+    assert "velocity 0.2 target 2 " in app.pane("inputs")
+    app.press("enter", "right", "5", "enter")
+    assert "target 25 " in app.pane("inputs")
+
+
+def test_a_short_vector_shows_whole_even_when_it_must_be_rounded(app):
+    app.type("UPDATE")
+    assert "w = [0.10125, 0.1, 0.100625, 0.1]" in app.pane("momentum")
+    app.type("P 0.35", "MASK 1 1 0 1")
+    assert "y≈ 6.154 12.31 0 9.231" in app.pane("mask")

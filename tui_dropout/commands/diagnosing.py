@@ -1,17 +1,24 @@
 """DIAGNOSE: whether a result is a command's answer for the present set-up, and if not, why."""
 
+from collections import deque
+from contextlib import suppress
+
 from tui_dropout.commands import arguments, homework, needs, responses
 from tui_dropout.commands.answers import Said
 from tui_dropout.commands.outcome import Command, Outcome
 from tui_dropout.commands.responses import Response
 from tui_dropout.commands.state import State
+from tui_dropout.commands.updates import ahead
+from tui_dropout.core.arrays import Vector
 from tui_dropout.core.setup import Setup
-from tui_dropout.explain.document import prose
+from tui_dropout.explain.document import Line, prose
 from tui_dropout.practice import grading
 from tui_dropout.practice.feedback import feedback
 from tui_dropout.practice.method import Problem, Question
+from tui_dropout.practice.rounding import Answered
 from tui_dropout.text.refusal import Refusal
 
+_LOOK_AHEAD = 3  # updates
 _QUANTITIES = {
     "train": "train",
     "eval": "eval",
@@ -49,6 +56,22 @@ def _problem(state: State, name: str) -> Problem:
     return homework.layer_problem(setup, needs.input_of(setup))
 
 
+def _other_reading(state: State, problem: Problem, values: Vector) -> str | None:
+    """What the numbers are right for, if it is something close by."""
+    assert problem.start is not None
+    answer, made, number = Answered(values), state.run.update, problem.start.number
+    if made and made.number < number and answer.rounds(made.weights).all():
+        return f"Those are the right weights for update {made.number:,}, which is made already"
+    if answer.rounds(problem.solve(Question("velocity"))).all():
+        return "That is the right new velocity"
+    with suppress(Refusal):  # the draws may run out, or the run diverge
+        for count in range(2, _LOOK_AHEAD + 1):
+            (run,) = deque(ahead(state, count), maxlen=1)
+            if run.update and answer.rounds(run.update.weights).all():
+                return f"Those are the right weights for update {run.number:,}"
+    return None
+
+
 def _diagnose(state: State, asked: tuple[str, Response]) -> Outcome:
     name, response = asked
     if name == "rand":  # as many draws as the result has
@@ -63,9 +86,12 @@ def _diagnose(state: State, asked: tuple[str, Response]) -> Outcome:
     verdict = grading.grade(problem, question, values)
     responses.check_finite(values, verdict)
     document = feedback(verdict, problem, question, len(values))
-    if verdict.kind != "right" and problem.start and problem.start.number > 1:
+    if verdict.kind != "right" and problem.start:
         number = problem.start.number
-        document.append(prose(f"It was compared with update {number:,}; for update 1, REWIND."))
+        if not verdict.mistakes and (other := _other_reading(state, problem, values)):
+            document = [Line("note", f"{other}, but this checks the weights of update {number:,}.")]
+        elif number > 1:
+            document.append(prose(f"It was compared with update {number:,}; for update 1, REWIND."))
     fields = {"correct": verdict.kind == "right", "mistakes": verdict.names}
     return Outcome(state, Said(lambda: document, **fields), notes)
 

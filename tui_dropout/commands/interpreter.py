@@ -69,6 +69,7 @@ class Interpreter:
         elif isinstance(outcome.effect, Request):
             request = outcome.effect
         elif isinstance(outcome.effect, effects.Load):
+            remark = f"loaded {files.named(outcome.effect.path)}"
             outcome = Outcome((yield from self._load(outcome.effect.path)))
         else:
             outcome, remark = self._apply(outcome, confirmed)

@@ -79,11 +79,11 @@ def _is_free_text(text: str) -> bool:
 
 
 def uncommented(line: str) -> str:
-    """In a file name or a caption, # starts a comment only after a space and outside quotes."""
+    """In a name or a caption, a comment starts after a space, outside quotes, and not at #1."""
     if "#" not in line:
         return line
     if _is_free_text(line):
-        marks = re.finditer(r'"[^"]*+"|(\s#)', line)
+        marks = re.finditer(r'"[^"]*+"|(\s#(?!\d))', line)
         comment = next((mark for mark in marks if mark[1]), None)
     else:
         comment = _COMMENT.search(line, line.index("#"))

@@ -128,6 +128,8 @@ def _read_lr(text: str) -> float:
 
 def _read_loss(text: str) -> "str | tuple[Source, Source]":
     word, rest = arguments.first_word(text)
+    if word and not word.isalpha():
+        raise Refusal("a formula is not read; for (w − 3)² type LOSS QUADRATIC 1 AT 3")
     kind, offset = arguments.choice(_LOSSES)(word), len(text) - len(rest)
     if kind != "quadratic":
         arguments.part(arguments.nothing, rest, offset)

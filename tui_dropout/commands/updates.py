@@ -102,7 +102,7 @@ def _drained(
     return run
 
 
-def _ahead(state: State, count: int) -> Iterator[Run]:
+def ahead(state: State, count: int) -> Iterator[Run]:
     """The run after each of `count` updates, of which one under way is the first."""
     setup, run = state.setup, state.run
     remaining = count - run.under_way
@@ -118,7 +118,7 @@ def _ahead(state: State, count: int) -> Iterator[Run]:
 
 def next_update(state: State, count: int = 1) -> Update:
     """The first of the next `count` updates, if all of them can be made."""
-    update = [*_ahead(state, count)][0].update  # noqa: RUF015 (the later ones may be refused)
+    update = [*ahead(state, count)][0].update  # noqa: RUF015 (the later ones may be refused)
     assert update is not None
     return update
 
@@ -132,7 +132,7 @@ def _update_fields(update: Update) -> dict[str, Any]:
 
 def _update(state: State, count: int | None) -> Work:
     growth = _Growth()
-    run = yield from _drained(_ahead(state, count or 1), count or 1, growth.watch)
+    run = yield from _drained(ahead(state, count or 1), count or 1, growth.watch)
     assert run.update is not None
     answer = Values(run.update.weights, **_update_fields(run.update))
     return Outcome(state._replace(run=run), answer, growth.notes(run))
@@ -164,7 +164,7 @@ def _step(state: State, _: None) -> Outcome:
     if state.run.under_way:
         run = state.run._replace(stage=state.run.stage + 1)
     else:
-        run = next(_ahead(state, 1))._replace(stage=neuron.first_stage(state.setup))
+        run = next(ahead(state, 1))._replace(stage=neuron.first_stage(state.setup))
     growth = _Growth()
     if run.update and run.stage == neuron.OUTPUT:
         growth.watch(run.update)
@@ -199,7 +199,7 @@ def _explain(state: State, asked: int | str | None) -> Work:
         y = through_mask(state.setup, x)
         return Outcome(state, Said(lambda: masking.explain_training(state.setup, x), values=y))
     solution, growth = updating.Solution(asked or 1), _Growth()
-    run = yield from _drained(_ahead(state, asked or 1), asked or 1, solution.add, growth.watch)
+    run = yield from _drained(ahead(state, asked or 1), asked or 1, solution.add, growth.watch)
     assert run.update is not None
     document = solution.finish(run.update)
     answer = Said(lambda: document, values=run.update.weights, **_update_fields(run.update))

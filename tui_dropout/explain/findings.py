@@ -168,7 +168,8 @@ def race_finding(result: Race) -> str:
     loss, plain_loss = best.losses[-1], plain.losses[-1]
     unstable = f"{lr} is unstable for {listed(lost)}" if lost else ""
     if not plain.stable:
-        return f"{unstable}; {best.name} is stable, with loss {rough(loss, 3)} after {updates}."
+        which = f"of the rest {best.name} does best" if stable[1:] else f"{best.name} is stable"
+        return f"{unstable}; {which}, with loss {rough(loss, 3)} after {updates}."
     scores = (
         f"{best.name} ends at loss {rough(loss, 3)} and plain descent at {rough(plain_loss, 3)}"
     )

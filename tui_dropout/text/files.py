@@ -143,8 +143,9 @@ def check_writable(path: Path, overwrite: bool) -> None:
             raise Refusal(f"{named(path)} is a folder or a device; name a file")
         if target.exists() and not overwrite:
             raise FileExists(path)
-        if not all(os.access(p, os.W_OK) for p in (target.parent, target) if p.exists()):
-            raise Refusal(f"cannot write {named(path)}: it is read-only; choose another place")
+        for place, what in ((target.parent, "its folder"), (target, "it")):
+            if place.exists() and not os.access(place, os.W_OK):
+                raise Refusal(f"cannot write {named(path)}: {what} is read-only; choose another")
 
 
 @contextmanager

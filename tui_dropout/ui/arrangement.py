@@ -44,7 +44,7 @@ def _practice(scene: Scene, body: Region) -> Places:
     needed = len(problem_rows(scene.state.drill, max(body.width - 4, 4))) + 2
     if body.height < 7:
         return {"problem" if scene.view.focus == "bar" else scene.view.focus: body}
-    top, rest = _split_down(body, min(needed, body.height - 4))
+    top, rest = _split_down(body, min(needed, body.height - 3))
     if body.width < _TWO_COLUMNS:
         return {"problem": top, "progress" if scene.view.focus == "progress" else "solution": rest}
     solution, progress = _split_across(rest, rest.width - max(28, min(rest.width // 3, 44)))

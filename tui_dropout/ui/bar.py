@@ -1,11 +1,15 @@
 """The command bar's line, with its history, completion and usage hint."""
 
+import os
+from itertools import islice
+
 from tui_dropout.commands import table
 from tui_dropout.commands.parsing import head
 from tui_dropout.ui.editor import Editor
 from tui_dropout.ui.home import Home
 
 _LONGEST_COMPLETED = 80
+_MOST_FILES = 2000  # looked at for each key
 
 
 class Bar(Editor):
@@ -41,7 +45,11 @@ class Bar(Editor):
         self.set(text, self.refused[1] if text == self.refused[0] else None)
 
     def _last_word(self) -> str:
-        return self.text.rpartition(" ")[2]
+        return self.text.rpartition(" ")[2].removeprefix("@")
+
+    def _names_file(self) -> bool:
+        *before, last = self.text.lstrip().split(" ")
+        return last.startswith("@") or [word.upper() for word in before] == ["LOAD"]
 
     def candidates(self) -> list[str]:
         """The names or words that the last word could grow into."""
@@ -49,6 +57,8 @@ class Bar(Editor):
             return []
         if " " in self.text.lstrip():
             command, _ = head(self.text)
+            if self._names_file():
+                return _files_starting(self._last_word())
             words = list(command.words) if command else []
         else:
             words = [command.name for command in table.commands()]
@@ -61,6 +71,8 @@ class Bar(Editor):
         if not begun or not words or begun.casefold() in map(str.casefold, words):
             return ""
         rest = words[0][len(begun) :]
+        if self._names_file():
+            return rest
         return rest.upper() if begun.isupper() else rest.lower()
 
     def complete(self) -> None:
@@ -68,4 +80,16 @@ class Bar(Editor):
         if words and not self._last_word():
             self.set(self.text + words[0])
         elif words:
-            self.set(self.text + self.completion() + " ")
+            text = self.text + self.completion()
+            self.set(text if text.endswith("/") else f"{text} ")
+
+
+def _files_starting(begun: str) -> list[str]:
+    folder, slash, start = begun.rpartition("/")
+    try:
+        with os.scandir(folder + slash or ".") as entries:
+            found = [e for e in islice(entries, _MOST_FILES) if e.name.startswith(start)]
+            names = (e.name + "/" * e.is_dir() for e in found if start or e.name[0] != ".")
+            return sorted(folder + slash + name for name in names if name.isprintable())
+    except (OSError, ValueError):
+        return []

@@ -196,7 +196,8 @@ def _race(result: Race, share: float, element: int) -> Exhibit:
             name = "signed (= pytorch, subtractive)" if runner.name == "signed" else runner.name
             shown = _sampled(min(last + 1, len(runner.path)))
             path = runner.path[shown]
-            paths.append(Series(name, role, marker, path[:, 0], path[:, 1]))
+            trail = path if runner.stable else path[:4]  # the rest would only bury the others
+            paths.append(Series(name, role, marker, trail[:, 0], trail[:, 1]))
             curves.append(
                 Series("", role, marker, shown * 1.0, _log(experiments.VALLEY.losses(path)))
             )

@@ -18,17 +18,18 @@ _WORD_REACH = 200
 class Editor:
     def __init__(self, text: str = "") -> None:
         self.set(text)
+        self._is_selected = bool(text)  # typing replaces it, unless the cursor is moved first
 
     def set(self, text: str, fault: tuple[int, int] | None = None) -> None:
-        self.text, self.fault = text, fault
+        self.text, self.fault, self._is_selected = text, fault, False
         self.cursor = min(fault[1], len(text)) if fault else len(text)
 
     def insert(self, text: str) -> None:
-        self._replace(self.cursor, self.cursor, text)
+        self._replace(0 if self._is_selected else self.cursor, self.cursor, text)
 
     def _replace(self, start: int, stop: int, text: str = "") -> None:
         self.text = self.text[:start] + text + self.text[stop:]
-        self.cursor, self.fault = start + len(text), None
+        self.cursor, self.fault, self._is_selected = start + len(text), None, False
 
     def _reached_by(self, motion: str) -> int:
         before = self.text[max(0, self.cursor - _WORD_REACH) : self.cursor]
@@ -46,7 +47,7 @@ class Editor:
         )
 
     def move(self, motion: str) -> None:
-        self.cursor = self._reached_by(motion)
+        self.cursor, self._is_selected = self._reached_by(motion), False
 
     def delete(self, motion: str) -> None:
         start, stop = sorted((self.cursor, self._reached_by(motion)))
@@ -61,10 +62,11 @@ class Editor:
         low, high = self.fault or (0, 0)
         marks = {start, stop, low, high, self.cursor, self.cursor + 1}
         cuts = sorted(mark for mark in marks if start <= mark <= stop)
+        plain = "selected bold" if self._is_selected else "text"
         row = [Span("…", "dim")] if start else []
         for begin, end in pairwise(cuts):
             is_cursor = has_cursor and begin == self.cursor
-            role = "cursor" if is_cursor else "fault" if low <= begin < high else "text"
+            role = "cursor" if is_cursor else "fault" if low <= begin < high else plain
             row.append(Span(_shown(self.text[begin:end]), role))
         if has_cursor and self.cursor == len(self.text):
             return [*row, Span(ghost[:1] or " ", "cursor"), Span(ghost[1:], "dim")]

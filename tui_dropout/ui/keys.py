@@ -78,7 +78,7 @@ KEYS: dict[str, tuple[Key, ...]] = {
     "a half-typed line": (_single("tab", "complete the word", "complete"),),
     "the empty bar": (_single("enter", "STEP", "command", "STEP", brief="step"), _SELECT),
     "Inputs": (
-        _single("enter", "edit the field; a digit starts it afresh", "edit_field", brief="edit"),
+        _single("enter", "edit it: typing replaces, → keeps", "edit_field", brief="edit"),
         Key("↑↓←→", "choose a field", {
             "up": ("move_field", 0, -1), "down": ("move_field", 0, 1),
             "left": ("move_field", -1, 0), "right": ("move_field", 1, 0),

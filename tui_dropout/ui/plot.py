@@ -53,12 +53,15 @@ class Plot(PlotWidget, can_focus=False, inherit_bindings=False):
             return
         chart, (width, height, theme) = self._wanted
         # The plot's frame takes two cells each way, and the numbers under it a row.
-        up, up_labels = chart.y.ruled(height - 3, 2 + height // 16)
+        up, up_labels = chart.y.ruled(height - 3, 2 + height // 16 if height >= 11 else 1)
         margin = max(map(len, up_labels.values()), default=0) + 1
         longest = max(map(len, chart.x.ruled(8, 2)[1].values()), default=0) + 1
         cells = max(width - margin - 2, 8)
         across, across_labels = chart.x.ruled(cells, max(longest + 1, 6), longest // 2)
         chart = chart._replace(x=across, y=up)
+        if margin != self.margin_left:
+            # PlotWidget sizes its canvases only when it is itself laid out again.
+            self.call_after_refresh(self.refresh, layout=True)
         self.clear()
         self.margin_top, self.margin_bottom, self.margin_left = 0, 1, margin
         self.set_x_formatter(_Ticks(across_labels))

@@ -24,7 +24,7 @@ class Span(NamedTuple):
 
 
 Row = list[Span]
-Ranked = list[tuple[int, Sequence[Row]]]  # groups of rows; the lower the rank, the more needed
+Ranked = list[tuple[float, Sequence[Row]]]  # groups of rows; the lower the rank, the more needed
 
 
 class Body(NamedTuple):

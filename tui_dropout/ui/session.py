@@ -12,6 +12,7 @@ from tui_dropout.commands.settings import EXAMPLES
 from tui_dropout.commands.state import State
 from tui_dropout.explain.document import Line
 from tui_dropout.text import files
+from tui_dropout.text.formatting import counted
 from tui_dropout.text.refusal import Refusal
 from tui_dropout.ui import following
 from tui_dropout.ui.bar import Bar
@@ -160,7 +161,7 @@ class Session:
             message = f"{files.named(refusal.path)} exists; type the command yourself to replace it"
         entry.add([Line("wrong", f"✗ {message}")])
         if waiting:
-            entry.add([Line("note", f"the {waiting:,} after it did not run")])
+            entry.add([Line("note", f"{counted(waiting, 'later command')} did not run")])
         self.transcript.add(entry)
         self.new_answer = entry
         entry.fault = refusal.span
@@ -205,7 +206,7 @@ class Session:
         if self.tape:
             self.tape.path, self.tape.overwrite = path, overwrite
         else:
-            self.tape = Tape(path, overwrite, self.state, self.view.name, self.clock)
+            self.tape = Tape(path, overwrite, self.state, self.view, self.clock)
         return f"recording to {files.named(path)}; RECORD STOP or quitting saves it"
 
     def stop_recording(self) -> str:

@@ -9,6 +9,7 @@ from tui_dropout.commands.settings import EXAMPLES
 from tui_dropout.commands.state import State
 from tui_dropout.text.files import write_whole
 from tui_dropout.text.formatting import exacts
+from tui_dropout.ui.view import SIMULATOR_PANELS, View
 
 _LONGEST_PAUSE, _SHORTEST_PAUSE = 3.0, 0.5
 # Replayed, these would write files again or end the demo.
@@ -27,19 +28,31 @@ def _reaching(state: State) -> Iterator[str]:
     yield from lines[len(opening) :]
 
 
+def _viewing(state: State, view: View) -> Iterator[str]:
+    if view.evaluating and state.setup.input is not None:
+        yield "EVAL"
+    if view.draw > 1:
+        yield f"GOTO {view.draw}"
+    if drill := state.drill:
+        yield drill.command
+        for values, is_clean in zip(drill.answers, drill.clean, strict=True):
+            yield f"ANSWER {exacts(values * 1.0)}" if is_clean else "REVEAL"
+    if view.name == "lab" and view.lab.result is not None:
+        yield view.lab.command
+    elif state.drill or view.name != "simulate":
+        yield f"VIEW {view.name}"
+    if view.zoom in SIMULATOR_PANELS:
+        yield f"ZOOM {view.zoom}"
+
+
 class Tape:
     def __init__(
-        self, path: Path, overwrite: bool, state: State, view: str, clock: Callable[[], float]
+        self, path: Path, overwrite: bool, state: State, view: View, clock: Callable[[], float]
     ) -> None:
         self.path, self.overwrite = path, overwrite
         self._clock, self._time = clock, clock()
         self._undoable = self._redoable = 0
-        self._lines = list(_reaching(state))
-        if state.drill:
-            self._lines.append(state.drill.command)
-            self._lines += [f"ANSWER {exacts(values * 1.0)}" for values in state.drill.answers]
-        if state.drill or view != "simulate":
-            self._lines.append(f"VIEW {view}")
+        self._lines = [*_reaching(state), *_viewing(state, view)]
 
     def add(self, line: str) -> None:
         now = self._clock()

@@ -83,7 +83,7 @@ class Controls(TypingControls, InputsControls, SelectionControls, LabControls):
         """From the palette. A command that needs more is left in the bar."""
         choices = palette.matching(self.bar.text)
         if choices:
-            line, _, is_whole = choices[self.view.palette_row if position is None else position]
+            line, _, is_whole, _ = choices[self.view.palette_row if position is None else position]
             self.view.zoom = None
             self.bar.set(line if is_whole else f"{line} ")
             if is_whole:

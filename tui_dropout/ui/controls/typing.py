@@ -28,6 +28,8 @@ class TypingControls(PracticeControls):
         if self.session.question is not None:
             self._answer("escape")
         text = text.replace("\r\n", "\n").replace("\r", "\n")
+        if text.startswith(("> ", "› ")):  # from the manual or the transcript, with its answers
+            text = "\n".join(re.findall(r"^[>›] (.*)", text, re.MULTILINE))
         lines = text.strip("\n").split("\n", 1)
         in_field = self.view.editor is not None or (
             self.view.focus == "inputs" and not head(text)[0]
@@ -54,8 +56,11 @@ class TypingControls(PracticeControls):
         except Refusal as refusal:
             self.session.say("wrong", str(refusal))
             return
-        for job in jobs:
-            self.session.submit(job)
+        if len(jobs) == 1:
+            self.bar.set(jobs[0].text)
+        else:
+            for job in jobs:
+                self.session.submit(job)
 
     def move(self, motion: str) -> None:
         editor = self.view.editor or self.bar
@@ -82,8 +87,7 @@ class TypingControls(PracticeControls):
             return
         self.bar.take(keep=self.live and not self._is_answer(text))
         if self._is_answer(text):
-            # Of a line of working, such as o − y = 0.4 − 1 = −0.6, the last side is the answer.
-            self.command("ANSWER " + re.sub(r"^[^\[(]*[=≈]\s*", "", text))
+            self.command(f"ANSWER {_last_sides(text)}")
         elif text:
             command, start = head(text)
             if command and command.name == "PRACTICE":
@@ -95,3 +99,11 @@ class TypingControls(PracticeControls):
         """In a drill the numbers alone will do."""
         has_number = any(character.isnumeric() for character in text[:200]) or "True" in text
         return bool(self._state.asking) and has_number and head(text)[0] is None
+
+
+def _last_sides(text: str) -> str:
+    """The numbers in working such as `o − y = 0.4 − 1 = −0.6`, or `a₁ = 2, a₂ = 0`."""
+    if not re.match(r"[^\[,;]*[=≈]", text) or "dtype" in text:
+        return text
+    equations = re.split(r"[,;]\s+(?=[^\W\d][^\[(,;=≈]*[=≈])|(?<=\d)\s+(?=[^\W\d]\S*\s*[=≈])", text)
+    return "; ".join(re.split("[=≈]", equation)[-1].strip() for equation in equations)

@@ -87,7 +87,7 @@ def bar(session: Session, width: int) -> Row:
     if line.text:
         ghost = line.completion() if line.cursor == len(line.text) and is_focused else ""
     elif not is_focused:
-        ghost = "a letter starts a command"
+        ghost = "a letter starts a command" if view.editor is None else ""
     else:
         ghost = " " + _invitation(session)
     return [prompt, *line.row(max(width - 3, 3), ghost, is_focused)]

@@ -103,6 +103,8 @@ def draw(scene: Scene, width: int, height: int) -> Body:
         text = "No draw was taken: evaluation never touches the generator. TRAIN draws again."
         return Body(title, paragraph(text, width))
     foot = [Span("not used: the mask is fixed", "note")] if setup.mask is not None else None
+    if not scene.n and not setup.uses_neuron:
+        foot = [Span("not used by this problem", "dim")]
     if setup.draws is not None or height < 5:
         return Body(title, _log(scene, width, height), foot)
     selected = lcg.draw(setup.seed, view.draw)

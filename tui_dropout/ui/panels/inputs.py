@@ -23,9 +23,9 @@ _PAIRS: Grid = (
     ("weights", "bias"),
     ("velocity", "target"),
     ("beta", "lr"),
-    ("rule", "loss"),
     ("mask", "draws"),
-    ("gradient",),
+    ("rule", "gradient"),
+    ("loss",),
 )
 _LIST: Grid = tuple((name,) for name in FIELDS)
 _SHORTER_LABELS: tuple[dict[str, str], ...] = (
@@ -88,8 +88,8 @@ def _aligned_row(scene: Scene, names: tuple[str, ...], width: int) -> Row:
     right = max(width * 3 // 7, 17)
     widths = [width] if len(names) == 1 else [width - right, right]
     row: Row = []
-    for name, room, label_width in zip(names, widths, (_LABEL_WIDTH, 8), strict=False):
-        value = clipped(fields.shown(scene.setup, name), room - label_width - 1)
+    for name, room, label_width in zip(names, widths, (_LABEL_WIDTH, _LABEL_WIDTH), strict=False):
+        value = clipped(fields.shown(scene.setup, name), room - label_width - (name != names[-1]))
         row += fitted(_cell(scene, name, FIELDS[name].label.ljust(label_width), value), room)
     return row
 

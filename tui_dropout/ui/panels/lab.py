@@ -1,15 +1,18 @@
 """The Lab's words: settings, axis labels, legend and finding, with room left for the plots."""
 
 import math
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from textual.geometry import Region
 
 from tui_dropout.core.experiments import Race
+from tui_dropout.explain import findings
+from tui_dropout.explain.document import Table
 from tui_dropout.text.worked import rough
 from tui_dropout.ui import charts, fields
 from tui_dropout.ui.charts import Chart, Exhibit
-from tui_dropout.ui.rows import Body, Row, Span, fitted, paragraph, spaced, width_of
+from tui_dropout.ui.rows import Body, Row, Span, document_rows, fitted, paragraph, spaced, width_of
 from tui_dropout.ui.scene import Scene
 from tui_dropout.ui.view import EXPERIMENTS, LAB_FRAMES
 
@@ -20,6 +23,12 @@ _QUESTIONS = {
     "COADAPT": "why drop at all?",
     "RACE": "why momentum?",
 }
+_TABLES: dict[str, Callable[[Any], Table]] = {
+    "EXPECT": findings.expect_table,
+    "THINNED": findings.thinned_table,
+    "COADAPT": findings.coadapt_table,
+    "RACE": findings.race_table,
+}
 
 
 class Page(NamedTuple):
@@ -27,7 +36,7 @@ class Page(NamedTuple):
     plots: list[tuple[Region, Chart]]  # within the body
 
 
-def _controls(scene: Scene, width: int) -> Row:
+def _controls(scene: Scene, width: int) -> list[Row]:
     lab = scene.view.lab
     tabs = [
         Span(
@@ -42,7 +51,9 @@ def _controls(scene: Scene, width: int) -> Row:
         text = f" {fields.FIELDS[name].label} {fields.shown(scene.setup, name)[:12]} "
         role = "selected bold" if position == lab.setting else "text"
         settings.append(Span(text, role, ("pick_setting", position)))
-    return spaced(tabs, settings, width) if width_of(tabs + settings) < width else settings
+    if width_of(tabs + settings) < width:
+        return [spaced(tabs, settings, width)]
+    return [tabs, settings]
 
 
 def _flowed(items: list[Row], width: int) -> list[Row]:
@@ -87,19 +98,22 @@ def page(scene: Scene, width: int, height: int) -> Page:
     title, top = f"Lab · {_QUESTIONS[lab.name]}", _controls(scene, width)
     if lab.result is None:
         text, role = (lab.trouble, "note") if lab.trouble else ("Working…", "dim")
-        return Page(Body(title, [top, [], *paragraph(text, width, role)]), [])
+        return Page(Body(title, [*top, [], *paragraph(text, width, role)]), [])
     exhibit = _exhibit(scene)
     foot = [Span(exhibit.reached, "dim")]
     finding = paragraph(exhibit.finding, width, "bold")
     legend = _legend(exhibit, lab.result, width)
-    tall = height - 3 - len(legend) - max(len(finding), 2)
+    tall = height - 2 - len(top) - len(legend) - max(len(finding), 2)
     shown = exhibit.charts[: width // _LEAST_PLOT_WIDTH]
     if tall < _LEAST_PLOT_HEIGHT or not shown:
-        advice = paragraph("A larger terminal shows the plot.", width, "dim")
-        return Page(Body(title, [top, *finding, *advice], foot), [])
+        table = document_rows([_TABLES[lab.name](lab.result)], max(width, 80))
+        foot = [Span("a larger terminal plots it", "dim")]
+        return Page(Body(title, [*top, *finding, *table], foot), [])
     wide = width // len(shown)
     above = [span for chart in shown for span in fitted([Span(f"↑ {chart.y.label}", "dim")], wide)]
     below = [Span(f"{chart.x.label} → ".rjust(wide), "dim") for chart in shown]
-    rows = [top, above, *[[]] * tall, below, *legend, *finding]
-    plots = [(Region(k * wide, 2, wide - 1, tall), chart) for k, chart in enumerate(shown)]
+    rows = [*top, above, *[[]] * tall, below, *legend, *finding]
+    plots = [
+        (Region(k * wide, len(top) + 1, wide - 1, tall), chart) for k, chart in enumerate(shown)
+    ]
     return Page(Body(title, rows, foot), plots)

@@ -63,41 +63,57 @@ def _role(scene: Scene, kept: Mask, j: int) -> str:
     return "keep" if scene.view.evaluating else VERDICTS[bool(kept[j])]
 
 
-def _cells(scene: Scene, kept: Mask) -> dict[str, list[str]]:
-    setup, n, cells = scene.setup, len(kept), {}
+def _numbers(name: str, values: Vector, room: int) -> dict[str, list[str]]:
+    """A row with fewer digits, if that lets every column show. Its name says when it is rounded."""
+    sides = [given(value) for value in values.tolist()]
+    in_full = [side.text for side in sides]
+    shorter = ([rough(value, digits) for value in values.tolist()] for digits in (4, 3))
+    texts = next((t for t in (in_full, *shorter) if max(map(len, t)) <= room), in_full)
+    is_exact = texts == in_full and all(side.exact for side in sides)
+    return {name if is_exact else f"{name}≈": texts}
+
+
+def _cells(scene: Scene, kept: Mask, room: int) -> dict[str, list[str]]:
+    setup, n = scene.setup, len(kept)
+    cells: dict[str, list[str]] = {}
     if setup.input is not None:
-        cells["x"] = [given(x).text for x in setup.input.tolist()]
+        cells |= _numbers("x", setup.input, room)
     if not scene.view.evaluating:
         if setup.mask is None:
             cells["u"] = [_short_draw(u, setup.p) for u in setup.take_draws(n, scene.skip).tolist()]
         cells["m"] = [f"{GLYPHS[k]} {k:d}" for k in kept.tolist()]
     if setup.input is not None:
-        cells["y"] = [given(y).text for y in _outputs(scene, kept, range(n)).tolist()]
+        cells |= _numbers("y", _outputs(scene, kept, range(n)), room)
     drawn = n if scene.view.drawn is None else scene.view.drawn
     return {
-        name: texts if name == "x" else [*texts[:drawn], *"·" * (n - drawn)]
+        name: texts if name[0] == "x" else [*texts[:drawn], *"·" * (n - drawn)]
         for name, texts in cells.items()
     }
 
 
 def _table(scene: Scene, kept: Mask, width: int, bar_height: int) -> list[Row]:
-    cells, n = _cells(scene, kept), len(kept)
+    cells, n = _cells(scene, kept, (width - 2) // len(kept) - 1), len(kept)
     longest = max((len(text) for texts in cells.values() for text in texts), default=1)
     size = max(longest + 1, min((width - 2) // n, longest + 4))
     selected = scene.element(n)
-    shown = window(selected, n, max(1, (width - 3 + (n * size <= width - 2)) // size))
-    if bar_height and "y" in cells:
+    shown = window(selected, n, max(1, (width - (2 if n * size <= width - 2 else 4)) // size))
+    if bar_height and scene.setup.input is not None:
         heights = np.nan_to_num(np.abs(_outputs(scene, kept, range(n))))[: scene.view.drawn]
         shares = [*(heights / (heights.max(initial=0) or 1)).tolist(), *[0.0] * n]
         for level in range(bar_height - 1, -1, -1):
             cells[" " * (level + 1)] = [bar_cell(s, level, bar_height) * 3 for s in shares]
     rows = []
     for name, texts in cells.items():
-        row = [Span(name[0] + ("‹" if shown.start and name.strip() else " "), "dim")]
+        more = ("‹" if name.strip() else " ") if shown.start else ""
+        row = [Span(name[:2].ljust(2) + more, "dim")]
         for j in shown:
-            role = "text" if name in ("x", "u") else _role(scene, kept, j)
+            role = "text" if name[0] in "xu" else _role(scene, kept, j)
             role += " selected" * (j == selected and bool(name.strip()))
-            row.append(Span(texts[j].rjust(size - 1) + " ", role, ("pick_element", j)))
+            row.append(
+                Span(
+                    f"{texts[j]}{' ' * (size > longest + 1)}".rjust(size), role, ("pick_element", j)
+                )
+            )
         rows.append([*row, Span("›", "dim")] if shown.stop < n and name.strip() else row)
     return rows
 
@@ -216,6 +232,8 @@ def draw(scene: Scene, width: int, height: int) -> Body:
     if scene.is_hidden:
         return Body("Mask", paragraph(HIDDEN, width, "dim"))
     kept = scene.mask
+    if not scene.n and not scene.setup.uses_neuron:
+        return Body("Mask", paragraph("This problem has no dropout.", width, "dim"))
     if isinstance(kept, Refusal) and scene.view.evaluating and scene.n:
         kept = np.ones(scene.n, np.bool_)
     if isinstance(kept, Refusal):

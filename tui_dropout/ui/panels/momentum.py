@@ -69,7 +69,7 @@ def _present(update: Update, stage: int, j: int, width: int) -> Ranked:
     setup = update.setup
     name, *singles = quantities(setup, stage)
     opening = f"{stage} {formula(setup, name)}"
-    value = "" if name in ("output", "loss") else _value(update, stage, width - len(opening) - 3)
+    value = "" if name in ("output", "loss") else _value(update, stage, width - 2)
     fits = len(opening) + 3 + len(value) <= width
     ranked: Ranked = [
         (0, [[Span(opening, "heading"), Span(f"   {value}" if fits else "", "bold")]])
@@ -84,7 +84,7 @@ def _present(update: Update, stage: int, j: int, width: int) -> Ranked:
         ranked.append((0 if k == j else 5, rows))
     ranked += [(1, _working_rows(workings(update, single)[0], width)) for single in singles]
     if not fits:
-        ranked.append((2, [[Span(f"  {_value(update, stage, width - 2)}", "bold")]]))
+        ranked.append((1, [[Span(f"  {value}", "bold")]]))
     if stage == neuron.WEIGHTS:
         ranked.append((1, [_split(update, j, width)]))
     return [*ranked, (7, paragraph(f"  {reasons.why(setup, name)}", width, "dim"))]
@@ -98,7 +98,7 @@ def _past(update: Update, stage: int, j: int, width: int, distance: int) -> Rank
         )
     line = workings(update, stage_name(update.setup, stage), [j])[0]
     return [
-        (2 + (distance > 2), [[Span(f"{stage} ", "dim"), Span(value)]]),
+        (2 + distance / 10, [[Span(f"{stage} ", "dim"), Span(value)]]),
         (6, _working_rows(line, width, "dim")),
     ]
 

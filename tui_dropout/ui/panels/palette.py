@@ -16,6 +16,7 @@ class Choice(NamedTuple):
     line: str
     summary: str
     is_whole: bool  # it can be run as it is
+    also: str = ""  # other words that find it
 
 
 def _choices() -> Iterator[Choice]:
@@ -23,7 +24,8 @@ def _choices() -> Iterator[Choice]:
         if command.name in _SPELT_OUT:
             yield from (Choice(f"{command.name} {w}", command.summary, True) for w in command.words)
         else:
-            yield Choice(command.name, command.summary, command.arguments[:1] in ("", "["))
+            also = " ".join((*command.aliases, *command.words))
+            yield Choice(command.name, command.summary, command.arguments[:1] in ("", "["), also)
 
 
 def matching(query: str) -> list[Choice]:
@@ -37,7 +39,10 @@ def matching(query: str) -> list[Choice]:
     found = (
         choice
         for choice in _choices()
-        if all(word in f"{choice.line} {choice.summary}".casefold() for word in wanted.split())
+        if all(
+            word in f"{choice.line} {choice.summary} {choice.also}".casefold()
+            for word in wanted.split()
+        )
     )
     return sorted(found, key=rank)
 
@@ -46,7 +51,7 @@ def draw(query: str, selected: int, width: int, height: int) -> Body:
     choices = matching(query)
     rows = [] if choices else [[Span("No command matches; try fewer letters.", "dim")]]
     for position in window(selected, len(choices), height):
-        line, summary, _ = choices[position]
+        line, summary, *_ = choices[position]
         click = ("choose", position)
         row = fitted([Span(f"{line:<17}", "bold", click), Span(summary, "dim", click)], width)
         rows.append(highlighted(row) if position == selected else row)

@@ -43,6 +43,8 @@ def problem(scene: Scene, width: int, height: int) -> Body:
     rows = problem_rows(drill, width)
     view.problem_overflows = len(rows) > height
     view.problem_scroll, foot = scrolled(view.problem_scroll, len(rows), height)
+    if not foot and drill and drill.command == "PRACTICE CURRENT mixed" and not drill.answers:
+        foot = [Span("for less, add a skill: PRACTICE CURRENT dropout", "dim")]
     return Body(drill.command if drill else "Practice", rows[view.problem_scroll :], foot)
 
 
