@@ -36,13 +36,22 @@ class Axis(NamedTuple):
         """Widened so that round ticks, `gap` cells or more apart, fall in the middle of cells.
         None is within `spare` cells of the high end, where its label would be cut short."""
         least = (self.high - self.low) / max(cells - 1 - 2 * spare, 1)  # for one cell
-        unit = 10.0 ** math.floor(math.log10(least * gap))
-        steps = [unit * size for size in (1, 2, 5, 10, 20) if unit * size >= least * gap]
-        steps = [max(1, round(step)) if self.is_log else step for step in steps[:2]]
-        step = min(
-            steps, key=lambda step: step / (step // least) * (1.15 if step > steps[0] else 1)
-        )
-        cell = step / (step // least)
+        unit = 10.0 ** math.floor(math.log10(least))
+        sizes = (unit * size for size in (1, 2, 5, 10, 20, 50, 100, 200))
+        steps = [max(1, round(size)) if self.is_log else size for size in sizes if size >= least]
+
+        def demerit(step: float) -> tuple[bool, bool, float]:
+            """A scale needs two ticks, and room between them; after that, the closest fit."""
+            apart = step // least
+            count = len(self._ruled_by(step, step / apart, cells, spare)[1])
+            return count < 2, apart < gap, step / apart * (1 + 0.5 / max(count, 1))
+
+        step = min(steps, key=demerit)
+        return self._ruled_by(step, step / (step // least), cells, spare)
+
+    def _ruled_by(
+        self, step: float, cell: float, cells: int, spare: int
+    ) -> tuple["Axis", dict[float, str]]:
         low = (round((self.low + self.high) / 2 / cell - (cells - 1) / 2) - 0.5) * cell
         high = low + cells * cell
         first, last = max(low, 0) if self.low >= 0 else low, high - spare * cell

@@ -53,7 +53,7 @@ class Plot(PlotWidget, can_focus=False, inherit_bindings=False):
             return
         chart, (width, height, theme) = self._wanted
         # The plot's frame takes two cells each way, and the numbers under it a row.
-        up, up_labels = chart.y.ruled(height - 3, 2 + height // 16 if height >= 11 else 1)
+        up, up_labels = chart.y.ruled(height - 3, 2 + height // 16)
         margin = max(map(len, up_labels.values()), default=0) + 1
         longest = max(map(len, chart.x.ruled(8, 2)[1].values()), default=0) + 1
         cells = max(width - margin - 2, 8)
