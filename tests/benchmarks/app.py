@@ -110,7 +110,7 @@ def _panels(size):
     with Terminal([COMMAND], SIZE) as terminal:
         terminal.wait_for("Momentum")
         _command(terminal, f"INPUT RANGE {size}", f"› INPUT RANGE {size}")
-        _command(terminal, "LR 1e-19", "η 1e-19")
+        _command(terminal, "LR 1e-19", "› LR 1e-19")
         seeds = random.sample(range(10**5, 10**6), 21)
         times["typed key"] = [_changed(terminal, "z") for _ in range(21)]
         terminal.send(ESCAPE)

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import cli
-from tui_dropout.text.files import FileExists, whole_file, write_whole
+from tui_dropout.text.files import FileExists, whole_file, write_lines
 from tui_dropout.text.refusal import Refusal
 
 OLD = Path("old.txt")
@@ -25,14 +25,14 @@ def contents():
 
 
 def test_a_new_file_leaves_nothing_else():
-    write_whole(Path("new.txt"), "β", overwrite=False)
-    assert Path("new.txt").read_bytes() == "β".encode()
+    write_lines(Path("new.txt"), ["β"], overwrite=False)
+    assert Path("new.txt").read_bytes() == "β\n".encode()
     assert set(contents()) == {"old.txt", "new.txt"}
 
 
 def test_no_overwrite_unasked():
     with pytest.raises(FileExists, match="--force"):
-        write_whole(OLD, "new", overwrite=False)
+        write_lines(OLD, ["new"], overwrite=False)
     assert contents() == {"old.txt": "old"}
 
 
@@ -76,14 +76,14 @@ def test_a_disk_that_is_found_full_only_at_the_end(monkeypatch):
 
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(Refusal, match="no space left"):
-        write_whole(OLD, "new", overwrite=True)
+        write_lines(OLD, ["new"], overwrite=True)
     assert contents() == {"old.txt": "old"}
 
 
 def test_a_read_only_file_is_kept(monkeypatch):
     monkeypatch.setattr(os, "access", lambda *_: False)  # root may write whatever the mode
     with pytest.raises(Refusal, match="read-only"):
-        write_whole(OLD, "new", overwrite=True)
+        write_lines(OLD, ["new"], overwrite=True)
     assert contents() == {"old.txt": "old"}
 
 
@@ -91,10 +91,10 @@ def test_a_link_stays_a_link():
     link = Path("link")
     link.symlink_to(OLD)
     with pytest.raises(FileExists):
-        write_whole(link, "new", overwrite=False)
-    write_whole(link, "new", overwrite=True)
+        write_lines(link, ["new"], overwrite=False)
+    write_lines(link, ["new"], overwrite=True)
     assert link.is_symlink()
-    assert OLD.read_text() == "new"
+    assert OLD.read_text() == "new\n"
 
 
 def test_a_private_file_is_never_less_private():
@@ -110,4 +110,4 @@ def test_what_is_no_file_is_not_replaced(name):
     os.mkfifo("pipe")
     Path("loop").symlink_to("loop")
     with pytest.raises(Refusal, match="folder"):
-        write_whole(Path(name), "new", overwrite=True)
+        write_lines(Path(name), ["new"], overwrite=True)

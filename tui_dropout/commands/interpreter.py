@@ -94,8 +94,8 @@ class Interpreter:
 
     def _apply(self, outcome: Outcome, confirmed: bool) -> tuple[Outcome, str]:
         match outcome.effect:
-            case effects.Save(path, text):
-                files.write_whole(path, text, self.overwrite or confirmed)
+            case effects.Save(path, lines):
+                files.write_lines(path, lines, self.overwrite or confirmed)
                 return outcome, f"saved {files.named(path)}"
             case effects.Travel(back):
                 state, cause = self._history.travel(self.state, back)

@@ -1,6 +1,6 @@
 """What a command is, and what comes of one: a state, an answer, notes and an effect."""
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 class Save(NamedTuple):
     path: "Path"
-    text: str
+    lines: Iterable[str]
 
 
 class Load(NamedTuple):

@@ -31,14 +31,18 @@ def _show(state: State, _: None) -> Outcome:
     return Outcome(state, Said(lambda: lines(spelt), lambda: lines(_briefly)))
 
 
-def _save(state: State, path: Path) -> Outcome:
-    text = ""
+def _loadable(state: State) -> Iterator[str]:
+    size = 0
     for line in rebuilding(state):
-        if len(text) + len(line) >= MAX_BYTES:
+        size += len(line) + 1
+        if size > MAX_BYTES:
             raise too_big("this set-up, written out,")
-        text += line  # grows in place, where a list and its join would hold it twice
-        text += "\n"
-    return Outcome(state, effect=Save(path, text))
+        yield line
+        del line  # a million numbers, which need not last while the next are written out
+
+
+def _save(state: State, path: Path) -> Outcome:
+    return Outcome(state, effect=Save(path, _loadable(state)))
 
 
 def _has(effect: Effect) -> Callable[[State, None], Outcome]:

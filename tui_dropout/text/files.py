@@ -3,7 +3,7 @@
 import io
 import os
 import stat
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -169,7 +169,8 @@ def whole_file(path: Path, overwrite: bool) -> Iterator[BinaryIO]:
             draft.unlink(missing_ok=True)
 
 
-def write_whole(path: Path, text: str, overwrite: bool) -> None:
+def write_lines(path: Path, lines: Iterable[str], overwrite: bool) -> None:
     with whole_file(path, overwrite) as file:
-        for start in range(0, len(text), 2**20):  # all at once would be a second copy
-            file.write(text[start : start + 2**20].encode(errors="backslashreplace"))
+        for line in map(partial(str.encode, errors="backslashreplace"), lines):
+            file.writelines((line, b"\n"))
+            del line

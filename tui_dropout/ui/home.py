@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from tui_dropout.commands.viewing import THEMES
-from tui_dropout.text.files import write_whole
+from tui_dropout.text.files import write_lines
 from tui_dropout.text.refusal import Refusal
 
 _RECALLED_BYTES = 2**17
@@ -49,4 +49,4 @@ class Home:
     def keep_theme(self, name: str) -> None:
         with suppress(OSError, Refusal):
             self.folder.mkdir(parents=True, exist_ok=True)
-            write_whole(self._theme_file, name + "\n", overwrite=True)
+            write_lines(self._theme_file, [name], overwrite=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 from tui_dropout.commands.rebuilding import rebuilding
 from tui_dropout.commands.settings import EXAMPLES
 from tui_dropout.commands.state import State
-from tui_dropout.text.files import write_whole
+from tui_dropout.text.files import write_lines
 from tui_dropout.text.formatting import exacts
 from tui_dropout.ui.view import SIMULATOR_PANELS, View
 
@@ -101,4 +101,4 @@ class Tape:
         return "\n".join(self._lines) + "\n"
 
     def save(self) -> None:
-        write_whole(self.path, self.script, self.overwrite)
+        write_lines(self.path, self._lines, self.overwrite)
