@@ -19,7 +19,7 @@ from tui_dropout.explain.working import (
     workings,
 )
 from tui_dropout.text.refusal import Refusal
-from tui_dropout.text.worked import chain, given, marked, rough
+from tui_dropout.text.worked import chain, given, marked
 from tui_dropout.ui.rows import (
     Body,
     Ranked,
@@ -168,8 +168,9 @@ def _curve(losses: list[float], width: int, height: int) -> list[Row]:
 
 
 def _chart(losses: list[float], last: int, width: int, height: int) -> list[Row]:
-    top = [Span(first_fitting(width, f"loss, at most {rough(max(losses), 3)}", "loss"), "dim")]
-    return [top, *_curve(losses, width, height - 2), [Span(f"updates 1 to {last:,}", "dim")]]
+    top = first_fitting(width, chain("loss; top", given(max(losses))), "loss")
+    span = f"updates 1 to {last:,}" if last > 1 else "update 1"
+    return [[Span(top, "dim")], *_curve(losses, width, height - 2), [Span(span, "dim")]]
 
 
 def draw(scene: Scene, width: int, height: int) -> Body:
