@@ -6,7 +6,7 @@ import subprocess
 import sysconfig
 from pathlib import Path
 
-from tui_dropout.commands.answers import as_json
+from tui_dropout.commands.answers import json_pieces
 from tui_dropout.commands.interpreter import Interpreter, Reply
 from tui_dropout.commands.parsing import statements
 
@@ -39,6 +39,10 @@ def replies(script, interpreter=None):
 def printed(script, interpreter=None):
     """The lines that `run` prints."""
     return [t for r in replies(script, interpreter) if r.answer for t in r.answer.texts()]
+
+
+def as_json(command, answer):
+    return "".join(json_pieces(command, answer))
 
 
 def objects(script, interpreter=None):

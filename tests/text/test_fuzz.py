@@ -7,9 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import scaled
+from tests.support import as_json, scaled
 from tui_dropout.commands import table
-from tui_dropout.commands.answers import as_json
 from tui_dropout.commands.interpreter import Interpreter, Reply
 from tui_dropout.commands.parsing import statements
 from tui_dropout.text.refusal import Refusal

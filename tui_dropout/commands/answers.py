@@ -8,7 +8,7 @@ import numpy as np
 from tui_dropout.explain.document import Block, Line, flatten
 from tui_dropout.text import formatting
 
-_BRIEF_ELEMENTS = 200
+BRIEF_ELEMENTS = 200
 _ELEMENTS_AT_ONCE = 16384
 
 
@@ -17,12 +17,8 @@ class Answer:
         raise NotImplementedError
 
     def fields(self) -> dict[str, Any]:
-        """May hold arrays."""
+        """May hold arrays, and a text as an iterator over its lines."""
         raise NotImplementedError
-
-    def lazy_fields(self) -> dict[str, Any]:
-        """`fields`, but a long text may be an iterator over its lines."""
-        return self.fields()
 
     def brief(self) -> Iterable[Line]:
         """As much as is worth scrolling through."""
@@ -47,7 +43,7 @@ class Values(Answer):
 
     def brief(self) -> Iterable[Line]:
         n = len(self._values)
-        if n <= _BRIEF_ELEMENTS:
+        if n <= BRIEF_ELEMENTS:
             return self.lines()
         first, last = formatting.answers(self._values[:5]), formatting.answers(self._values[-1:])
         return [Line("result", f"{first} … {last}  ({n:,} in all; tui-dropout run prints each)")]
@@ -72,9 +68,6 @@ class Said(Answer):
         return flatten((self._in_brief or self._document)())
 
     def fields(self) -> dict[str, Any]:
-        return {**self._fields, "text": "\n".join(self.texts())}
-
-    def lazy_fields(self) -> dict[str, Any]:
         return {**self._fields, "text": iter(self.texts())}
 
 
@@ -89,7 +82,7 @@ def json_pieces(command: str, answer: Answer) -> Iterator[str]:
 
     encode = json.JSONEncoder(default=_plain, allow_nan=False).encode
     yield f'{{"command": {encode(command)}'
-    for name, value in answer.lazy_fields().items():
+    for name, value in answer.fields().items():
         yield f', "{name}": '
         if isinstance(value, Iterator):
             yield '"'
@@ -105,7 +98,3 @@ def json_pieces(command: str, answer: Answer) -> Iterator[str]:
         else:
             yield encode(value)
     yield "}"
-
-
-def as_json(command: str, answer: Answer) -> str:
-    return "".join(json_pieces(command, answer))

@@ -91,7 +91,7 @@ def _attempt(drill: Drill, result: str, mistake: str | None = None) -> Store:
 def _what_next(drill: Drill) -> Line:
     if not drill.done:
         return Line("result", wording.prompt(drill))
-    return Line("result", f"Done: {sum(drill.clean)} of {len(drill.clean)} right at the first try.")
+    return Line("result", wording.score(drill))
 
 
 def _answer(state: State, response: Response) -> Outcome:

@@ -23,8 +23,7 @@ _long_fields = attrgetter("input", "weights", "velocity", "draws", "mask", "grad
 
 
 def _arrays(setup: Setup) -> Iterator["np.ndarray[Any, Any]"]:
-    values = (*setup, *(setup.loss if isinstance(setup.loss, Bowl) else ()))
-    return (value for value in values if isinstance(value, np.ndarray))
+    return (value for value in setup.values if isinstance(value, np.ndarray))
 
 
 def _bytes_in(value: object) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from tui_dropout.commands import arguments, table
-from tui_dropout.commands.answers import Said
+from tui_dropout.commands.answers import BRIEF_ELEMENTS, Said
 from tui_dropout.commands.outcome import Command, Effect, Load, Outcome, Request, Save, Travel
 from tui_dropout.commands.rebuilding import Speller, rebuilding
 from tui_dropout.commands.sources import pattern_of, spelt
@@ -15,11 +15,9 @@ from tui_dropout.text.files import to_path, too_big
 from tui_dropout.text.formatting import exacts, listed
 from tui_dropout.text.limits import MAX_BYTES
 
-_BRIEF_ELEMENTS = 200
-
 
 def _briefly(values: Vector) -> str:
-    if len(values) <= _BRIEF_ELEMENTS:
+    if len(values) <= BRIEF_ELEMENTS:
         return spelt(values)
     return pattern_of(values) or f"{exacts(values[:5])} … # SAVE writes all {len(values):,}"
 

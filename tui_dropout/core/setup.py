@@ -52,6 +52,11 @@ class Setup(NamedTuple):
         return tuple.__new__(Setup, values)
 
     @property
+    def values(self) -> tuple[object, ...]:
+        """Every setting, and a quadratic loss's two vectors."""
+        return (*self, *(self.loss if isinstance(self.loss, Bowl) else ()))
+
+    @property
     def q(self) -> float:
         return dropout.complement(self.p)
 

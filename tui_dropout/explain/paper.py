@@ -100,7 +100,7 @@ def _reworked(update: Update, weights: Vector, velocity: Vector) -> Update:
 
 
 def _typed(setup: Setup) -> Iterator[Any]:
-    for value in (*setup, *(setup.loss if isinstance(setup.loss, Bowl) else ())):
+    for value in setup.values:
         if isinstance(value, float | np.ndarray) and value is not setup.draws:
             yield value
 

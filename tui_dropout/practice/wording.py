@@ -185,6 +185,10 @@ def wanted(drill: Drill) -> str:
     return f"{asked(drill, drill.question)} ({counted(len(drill.solution()), 'number')})"
 
 
+def score(drill: Drill) -> str:
+    return f"Done: {sum(drill.clean)} of {len(drill.clean)} right at the first try."
+
+
 def prompt(drill: Drill) -> str:
     position, total = len(drill.answers) + 1, len(drill.questions)
     step = f"Step {position} of {total}: find" if total > 1 else "Find"

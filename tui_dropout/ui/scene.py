@@ -63,12 +63,10 @@ class Scene:
 
     @cached_property
     def mask(self) -> "Mask | Refusal":
+        if self._update:
+            return self._update.mask
         try:
-            return (
-                self._update.mask
-                if self._update
-                else needs.first_mask(self.setup, self.n or needs.length(self.setup))
-            )
+            return needs.first_mask(self.setup, needs.length(self.setup))
         except Refusal as refusal:
             return refusal
 

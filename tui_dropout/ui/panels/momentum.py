@@ -190,22 +190,16 @@ def draw(scene: Scene, width: int, height: int) -> Body:
     losses = _losses(run)
     if not losses or fixed:
         return Body(title, _stages(scene, update, width, height), fixed)
-    label = Span(f"loss {marked(given(losses[-1]))} ")
+    foot = [Span(f"loss {marked(given(losses[-1]))}")]
     last = run.number - (run.stage < neuron.OUTPUT)
     if width >= 56 + _CHART_WIDTH and height >= 5:
-        room = max(width - _CHART_WIDTH, 0) if width < 110 else 76
+        room = width - _CHART_WIDTH if width < 110 else 76
         chart = _chart(losses, last, width - room, min(height, 14))
-        return Body(
-            title,
-            beside(_stages(scene, update, room - 2, height), room, chart),
-            [label._replace(text=label.text.strip())],
-        )
-    if height >= 16:
+        rows = beside(_stages(scene, update, room - 2, height), room, chart)
+    elif height >= 16:
         rows = _stages(scene, update, width, height - 6)
-        return Body(
-            title,
-            [*rows, [], *_chart(losses, last, width, min(height - len(rows) - 1, 10))],
-            [label._replace(text=label.text.strip())],
-        )
-    foot = [label, *_curve(losses, width - len(label.text) - 2, 1)[0]]
-    return Body(title, _stages(scene, update, width, height), foot)
+        rows += [[], *_chart(losses, last, width, min(height - len(rows) - 1, 10))]
+    else:
+        rows = _stages(scene, update, width, height)
+        foot += [Span(" "), *_curve(losses, width - len(foot[0].text) - 3, 1)[0]]
+    return Body(title, rows, foot)

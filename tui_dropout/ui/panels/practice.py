@@ -64,8 +64,7 @@ def solution(scene: Scene, width: int, height: int) -> Body:
         rows.append([mark, Span(wording.asked(drill, question).removeprefix("the "))])
         rows += _indented(wording.worked(drill, question), width)
     if drill.done:
-        score = f"Done: {sum(drill.clean)} of {len(drill.clean)} right at the first try."
-        rows += paragraph(score, width, "heading")
+        rows += paragraph(wording.score(drill), width, "heading")
     else:
         rows += paragraph(f"▸ Find {wording.wanted(drill)}.", width, "heading", hang=2)
         for level in range(1, drill.hints + 1):
