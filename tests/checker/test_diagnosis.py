@@ -15,7 +15,7 @@ from tui_dropout.checker.checking import check
 from tui_dropout.checker.report import as_text
 from tui_dropout.checker.script import lines, pose
 from tui_dropout.checker.suite import SUITE
-from tui_dropout.practice.mistakes import TITLES, suspects
+from tui_dropout.practice.mistakes import CATALOGUE, TITLES, suspects
 
 SHARED_STATE = {START: "    global state\n", SEEDING: "seed = state = int(words[0])"}
 OWN_MASK = "[{} for u in uniforms(len(x), seed)]\n"
@@ -102,7 +102,7 @@ def names(result):
 
 def test_every_mistake_of_generator_and_dropout_has_a_program():
     posed = pose(SUITE[0].script)
-    found = (suspects(p.problem, p.problem.needs(p.question.symbol), True) for p in posed)
+    found = (suspects(p.problem, p.problem.needs(p.question.symbol), CATALOGUE) for p in posed)
     assert set(FAULTS) == {mistake.name for mistakes in found for mistake in mistakes}
 
 

@@ -176,3 +176,8 @@ def test_the_generator_s_arithmetic():
     assert f"state = {total} mod 4294967296 = 797165516" in lines
     assert "state >> 8 = ⌊797165516 / 256⌋ = 3113927" in lines
     assert "u = 3113927 / 16777216 ≈ 0.1856" in lines
+
+
+def test_squares_of_squares_are_not_kept_to_a_billion_digits():
+    loss = "(" * 30 + "x" + "^2)" * 30
+    assert "w = [0.9]" in printed(f"LOSS {loss}\nWEIGHTS 0.9\nEXPLAIN")

@@ -1,7 +1,6 @@
 """Which mistakes of the catalogue would make a program print all that it printed."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from itertools import combinations, product
 from typing import NamedTuple
@@ -12,6 +11,7 @@ from tui_dropout.checker.script import COMMANDS, Posed
 from tui_dropout.checker.trial import Trial, agrees
 from tui_dropout.core.arrays import Numbers
 from tui_dropout.practice.mistakes import CATALOGUE, Mistake, suspects
+from tui_dropout.practice.problem import Problem
 
 
 class _Upkeep(NamedTuple):
@@ -55,13 +55,16 @@ def _continuing(
         before = now
         if posed.query.command in sharers:
             seed = now.seed if upkeep.takes_new_seeds else script[0].query.settings.seed
-            problem = replace(problem, setup=problem.setup._replace(seed=seed), skip=skip)
+            problem = Problem(
+                problem.setup._replace(seed=seed), problem.model_for, count=problem.count, skip=skip
+            )
             skip += len(posed.expected)
         yield problem.solve(posed.question)
 
 
 def _theories(failing: Posed) -> Iterator[_Theory]:
-    for mistake in suspects(failing.problem, failing.problem.needs(failing.question.symbol), True):
+    steps = failing.problem.needs(failing.question.symbol)
+    for mistake in suspects(failing.problem, steps, CATALOGUE):
         yield _Theory(mistake, partial(_worked_with, mistake))
     continued = _catalogued("continued-generator")
     groups = (group for n in range(len(COMMANDS)) for group in combinations(COMMANDS, n + 1))

@@ -53,7 +53,7 @@ def _in_formula(
     part, cause = _fault(error.step.expr, update) or (error.step.expr, "overflow")
     if "overflow" in cause and update.number > 1:
         return None
-    letters = {e.column: e for e in part.walk() if isinstance(e, Variable)}
+    letters = {e.column: e for e in part.all_of(Variable)}
     values = (chain(e.text, given(e.evaluate(update.trace).item())) for e in letters.values())
     where = f" at {shortened(', '.join(values), 60)}" if letters else ""
     what = "value" if error.step.symbol.role == "loss" else "slope"

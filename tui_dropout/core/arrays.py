@@ -1,5 +1,6 @@
 """Names for the arrays that the mathematics passes around."""
 
+import math
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -21,3 +22,12 @@ def frozen(array: AnyArray) -> AnyArray:
 
 def vector(*numbers: float) -> Vector:
     return frozen(np.array(numbers, dtype=np.float64))
+
+
+def spread(values: Any, shape: tuple[int, ...]) -> Numbers:
+    """As many values as the shape holds, row by row, or fewer that are repeated to fill it."""
+    array: Numbers = np.asarray(values)
+    if array.size == math.prod(shape):
+        return array.reshape(shape)
+    # A view saves memory, but takes longer to make than a short array.
+    return np.full(shape, array) if math.prod(shape) < 1000 else np.broadcast_to(array, shape)

@@ -6,13 +6,14 @@ Every array has two axes: rows by units, or for weights, units by their inputs.
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property, reduce
 from operator import itemgetter
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
 Values: TypeAlias = Mapping[str, Any]  # by a symbol's name
 Evaluator: TypeAlias = Callable[[Values], Any]
 Index: TypeAlias = tuple[int, int]
+Kind = TypeVar("Kind", bound="Expr")
 
 
 class Axis(NamedTuple):
@@ -29,16 +30,21 @@ Place: TypeAlias = Mapping[str, int]  # by an axis's name
 class Expr:
     """Equal where the formulas are the same. Python's operators build larger ones."""
 
+    _hash = 0  # until it is needed: most formulas with numbers put in are only printed
+
     def __init__(self, *parts: "Expr", label: object = None) -> None:
-        self.parts = parts
-        self._key = (type(self), label, parts)
-        self._hash = hash(self._key)
+        self.parts, self._label = parts, label
+        self._found: dict[type, list[Any]] = {}
 
     def __hash__(self) -> int:
+        if not self._hash:
+            self._hash = hash((type(self), self._label, self.parts))
         return self._hash
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Expr) and self._hash == other._hash and self._key == other._key
+        if type(other) is not type(self) or self._label != other._label:
+            return False
+        return not self.parts or (hash(self) == hash(other) and self.parts == other.parts)
 
     @cached_property
     def evaluate(self) -> Evaluator:
@@ -53,7 +59,9 @@ class Expr:
 
     def substitute(self, changes: Mapping[Any, "Expr"]) -> "Expr":
         """With each key of `changes`, a symbol or any larger part, replaced."""
-        return changes.get(self) or self.with_parts(*[p.substitute(changes) for p in self.parts])
+        if (changed := changes.get(self)) or not self.parts:
+            return changed or self
+        return self.with_parts(*[part.substitute(changes) for part in self.parts])
 
     def at(self, place: Place) -> "Expr":
         """One element's own formula: each symbol is an `Element`, and each Σ is written out."""
@@ -64,6 +72,12 @@ class Expr:
         while waiting:
             yield (expr := waiting.pop())
             waiting += reversed(expr.parts)
+
+    def all_of(self, kind: type[Kind]) -> list[Kind]:
+        """Those of one kind among all that it is made of, itself included."""
+        if kind not in self._found:
+            self._found[kind] = [part for part in self.walk() if isinstance(part, kind)]
+        return self._found[kind]
 
     def __neg__(self) -> "Expr":
         return Negative(self)
@@ -127,6 +141,10 @@ class Symbol(Expr):
     def at(self, place: Place) -> Expr:
         return Element(self, (place.get(self.axes[0].name, 0), place.get(self.axes[1].name, 0)))
 
+    def pick(self, values: Values, index: Index) -> Any:
+        value = values[self.name]
+        return value[index] if isinstance(value, np.ndarray) else value
+
     def place(self, index: Index) -> Place:
         return {axis.name: k for axis, k in zip(self.axes, index, strict=True)}
 
@@ -141,11 +159,7 @@ class Element(Expr):
         self.symbol, self.index = symbol, index
 
     def _evaluator(self, *parts: Evaluator) -> Evaluator:
-        return self.pick
-
-    def pick(self, values: Values) -> Any:
-        value = values[self.symbol.name]
-        return value[self.index] if isinstance(value, np.ndarray) else value
+        return lambda values: self.symbol.pick(values, self.index)
 
 
 class Variable(Expr):
@@ -223,8 +237,10 @@ class Power(Expr):
 
 def operands(expr: Expr, kind: type[Sum | Product]) -> list[Expr]:
     """The terms of a sum or the factors of a product, however they are nested."""
-    is_nested = isinstance(expr, kind)
-    return [each for part in expr.parts for each in operands(part, kind)] if is_nested else [expr]
+    found: list[Expr] = []
+    for part in expr.parts if isinstance(expr, kind) else (expr,):
+        found += operands(part, kind) if isinstance(part, kind) else (part,)
+    return found
 
 
 def sum_of(terms: list[Expr]) -> Expr:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from tui_dropout.core import lcg
-from tui_dropout.core.arrays import Vector, frozen
+from tui_dropout.core.arrays import Vector, frozen, spread
 from tui_dropout.core.expressions import Symbol
 from tui_dropout.core.losses import Bowl
 from tui_dropout.core.model import Model
@@ -69,7 +69,5 @@ def given(setup: Setup, model: Model, number: int, name: str) -> Any:
         if network and network.is_deep:
             outline = network.outline
             return seeded_weights(setup.seed, outline.inputs, outline.layers)[symbol.layer - 1]
-        value = np.array(_DEFAULT_WEIGHT)
-    if value is not None and value.size == symbol.size:
-        return value.reshape(symbol.shape)
-    return np.broadcast_to(0.0 if value is None else value, symbol.shape)
+        value = _DEFAULT_WEIGHT
+    return spread(0.0 if value is None else value, symbol.shape)

@@ -60,13 +60,16 @@ class Model:
             for stage in stages
         ]
         self._elements: dict[tuple[str, Index], Expr] = {}
+        self._worked_from: dict[frozenset[str], frozenset[str]] = {}
+        self.changed: frozenset[str] = frozenset()  # the names of the steps that were replaced
+        every = (*self.givens.values(), *self.steps)
+        nearest_last = sorted(every, key=lambda symbol: symbol.layer)
+        self._by_role = {symbol.role: symbol for symbol in nearest_last if symbol.owner != "B"}
         self.loss, self.mask = self.find("loss"), self.find("mask")
 
     def find(self, role: str) -> Symbol | None:
         """The symbol with this role that is nearest the output, and not a bias's."""
-        every = (*self.steps, *self.givens.values())
-        found = [symbol for symbol in every if symbol.role == role and symbol.owner != "B"]
-        return max(found, key=lambda symbol: symbol.layer, default=None)
+        return self._by_role.get(role)
 
     @property
     def last(self) -> int:
@@ -81,17 +84,28 @@ class Model:
             self._elements[key] = self.steps[symbol].expr.at(symbol.place(index))
         return self._elements[key]
 
+    def worked_from(self, names: frozenset[str]) -> frozenset[str]:
+        """These values, and all that change with them."""
+        if names not in self._worked_from:
+            steps = (*self.aside, *self.steps.values())
+            using = (s for s in steps if any(e.name in names for e in s.expr.all_of(Symbol)))
+            more = names.union(step.symbol.name for step in using)
+            self._worked_from[names] = names if more == names else self.worked_from(more)
+        return self._worked_from[names]
+
     def replaced(self, changes: Mapping[Symbol, Expr]) -> "Model":
         """With other expressions for some values, to be worked on demand and not by stages."""
         other, steps = copy(self), [Step(symbol, expr, "") for symbol, expr in changes.items()]
         other.steps = self.steps | {step.symbol: step for step in steps}
         other.formulas = {**self.formulas, **formulas_of(steps)}
         other.givens = self.givens | _givens(steps, other.formulas)
+        other.changed = frozenset(symbol.name for symbol in changes)
+        other._elements, other._worked_from = {}, {}
         return other
 
 
 def _givens(steps: Iterable[Step], formulas: Formulas) -> dict[str, Symbol]:
-    used = (e for step in steps for e in step.expr.walk() if isinstance(e, Symbol))
+    used = (symbol for step in steps for symbol in step.expr.all_of(Symbol))
     return {symbol.name: symbol for symbol in used if symbol.name not in formulas}
 
 

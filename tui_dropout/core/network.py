@@ -52,11 +52,18 @@ class Outline(NamedTuple):
         """How many an update takes."""
         return self.draws_of(len(self.layers)).start
 
+    @property
+    def has_earlier_dropout(self) -> bool:
+        """Than that on the values which feed the last layer."""
+        return any(k < len(self.layers) - 1 for k in self.dropped)
+
 
 def _products(left: Any, right: Any) -> Any:
-    """left @ right.T. BLAS adds in an order of the machine's own, so it gets only large work."""
-    if left.itemsize < 8 or (len(left) > 1 and len(left) * right.size > _HAND_SIZED):
-        return left @ right.T
+    """left @ right.T. BLAS adds in an order of the machine's own, so it gets only large work
+    and training: in float32, or with several networks stacked."""
+    is_large = len(left) > 1 and len(left) * right.size > _HAND_SIZED
+    if is_large or left.itemsize < 8 or left.ndim > 2:
+        return left @ right.mT
     if len(left) == len(right) == 1:
         return np.add.reduce(left * right, 1, keepdims=True)
     return np.add.reduce(left[:, np.newaxis] * right, 2)
@@ -187,7 +194,7 @@ class Network:
     def _gradients(self, before: Units, units: Units, delta: Expr) -> tuple[Step, Step]:
         a, w, b = before.dropped, units.weights[G], units.bias[G]
         if self.outline.rows > 1:
-            total = Tuned(self._over_rows(delta * a), lambda d, a: _products(d.T, a.T), delta, a)
+            total = Tuned(self._over_rows(delta * a), lambda d, a: _products(d.mT, a.mT), delta, a)
         else:
             total = Tuned(delta * a, lambda d, a: d.T * a, delta, a)
         if delta is units.delta:

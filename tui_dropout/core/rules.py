@@ -41,7 +41,7 @@ class Rule:
     def __init__(self, name: str, used_by: str, *steps: Step) -> None:
         self.name, self.used_by = name, used_by
         self.steps = {step.symbol: step for step in steps}
-        self.symbols = {e for step in steps for e in step.expr.walk() if isinstance(e, Symbol)}
+        self.symbols = {symbol for step in steps for symbol in step.expr.all_of(Symbol)}
         # Whether one velocity is all that it remembers.
         self.is_plain = self.symbols <= {OLD_W, OLD_V, V, G, BETA, LR}
         self._formulas = formulas_of(steps)

@@ -1,12 +1,13 @@
 """A problem's settings, and the draws and masks that follow from them."""
 
+from functools import cached_property
 from operator import itemgetter
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from tui_dropout.core import dropout, lcg
-from tui_dropout.core.arrays import Mask, Vector, vector
+from tui_dropout.core.arrays import Mask, Vector, spread, vector
 from tui_dropout.core.exact import complement
 from tui_dropout.core.losses import Bowl, Formula
 from tui_dropout.core.network import Layer, Outline
@@ -38,9 +39,7 @@ class Dataset(NamedTuple):
     opening: Any = None  # the Setup that DATA chose
 
 
-class Setup(NamedTuple):
-    """Each field is set by the command of its name, and None is AUTO. Arrays are as typed."""
-
+class _Settings(NamedTuple):
     layers: tuple[Layer, ...] = ()
     input: "Vector | None" = None
     p: float = 0.5
@@ -70,8 +69,14 @@ class Setup(NamedTuple):
     batch: int = 0
     entries: tuple[Entry, ...] = ()  # in the order typed, since WEIGHTS and W1 may be one layer's
 
+
+class Setup(_Settings):
+    """Each field is set by the command of its name, and None is AUTO. Arrays are as typed."""
+
     def having(self, field: str, *items: Any, layer: int | None = None) -> "Setup":
         """With a setting typed; with several items, they take turns."""
+        if layer is None and len(items) == 1 and not self.entries:
+            return self._replace(**{field: items[0]})
         own = [e for e in self.entries if e.field == field and e.layer != layer]
         if layer is None or items[0] is not None:
             own.append(Entry(field, layer, items))
@@ -84,13 +89,14 @@ class Setup(NamedTuple):
     def _plain_layer(self, field: str) -> int | None:
         """The layer that the plain command alone is about. P is about every hidden one."""
         if field == "p":
-            return None if self.depth > 1 else 0
-        return self.depth - (field == "mask")
+            return None if len(self.layers) > 1 else 0
+        return (len(self.layers) or 1) - (field == "mask")
 
     def entry(self, field: str, layer: int | None = None) -> Entry:
         """What holds for a layer (default: the plain command's), with no items if nothing does."""
-        is_plain = layer in (None, self._plain_layer(field))
-        layer = self._plain_layer(field) if layer is None else layer
+        plain_layer = self._plain_layer(field)
+        layer = plain_layer if layer is None else layer
+        is_plain = layer == plain_layer
         for entry in self.entries[::-1]:
             if entry.field == field and (is_plain if entry.layer is None else entry.layer == layer):
                 return entry
@@ -98,13 +104,15 @@ class Setup(NamedTuple):
 
     def value(self, field: str, layer: int | None = None, number: int = 1) -> Any:
         """A setting as update `number` has it, or None."""
+        if not self.entries:
+            return getattr(self, field) if layer in (None, self._plain_layer(field)) else None
         items = self.entry(field, layer).items
         return items[(number - 1) % len(items)] if items else None
 
     def is_mask_fixed(self, layer: int | None = None) -> bool:
         return self.value("mask", layer) is not None
 
-    @property
+    @cached_property
     def arrays(self) -> list["np.ndarray[Any, Any]"]:
         nested = (*(self.loss if isinstance(self.loss, Bowl) else ()), *(self.data or ()))
         everything = (*self, *nested, *(item for entry in self.entries for item in entry.items))
@@ -148,7 +156,7 @@ class Setup(NamedTuple):
         if x is None:
             found = (given for given in (self.value("mask", 0), self.draws) if given is not None)
             x = next(found, np.empty(0))
-        rows, columns = np.atleast_2d(x).shape
+        rows, columns = (1, *x.shape)[-2:]
         if columns == 1 < rows and not self._has_one_input(rows):
             return 1, rows
         return rows, columns
@@ -159,11 +167,11 @@ class Setup(NamedTuple):
         is_column = units > 1 and np.shape(weights) == (units, 1)
         return is_column or self.target.size == rows * self.network[-1].units
 
-    @property
+    @cached_property
     def outline(self) -> Outline:
-        rates = [self.rate(k) for k in range(self.depth)]
-        dropped = tuple(k for k, p in enumerate(rates) if p or self.depth == 1)
-        emptied = tuple(k for k, p in enumerate(rates) if p == 1)
+        rates = [(k, self.rate(k)) for k in range(self.depth)]
+        dropped = tuple([k for k, p in rates if p or len(rates) == 1])
+        emptied = tuple([k for k, p in rates if p == 1])
         return Outline(*self.batch_shape, self.network, dropped, emptied, self.scaling)
 
     def take_draws(self, n: int, skip: int = 0) -> Vector:
@@ -207,7 +215,7 @@ class Setup(NamedTuple):
         outline, fixed = self.outline, self.value("mask", layer, number)
         shape, draws = (count, outline.rows, outline.units(layer)), outline.draws_of(layer, number)
         if fixed is not None or not draws:
-            return np.broadcast_to(True if fixed is None else fixed.reshape(-1, shape[2]), shape)
+            return spread(True if fixed is None else fixed.reshape(-1, shape[2]), shape)
         stride = outline.draws if count > 1 else len(draws)
         kept: Mask = self.draw_mask(count * stride, draws.start, self.rate(layer))
         return kept.reshape(count, stride)[:, : len(draws)].reshape(shape)

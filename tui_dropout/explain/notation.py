@@ -1,9 +1,10 @@
 """An expression as it is written on paper, in symbols or with numbers put in."""
 
+from functools import lru_cache
 from itertools import pairwise
 
 from tui_dropout.core import expressions as ex
-from tui_dropout.core.expressions import Expr, Index, Symbol
+from tui_dropout.core.expressions import Axis, Expr, Index, Symbol
 from tui_dropout.core.rules import CARRIED, TIME
 from tui_dropout.core.steps import Step
 from tui_dropout.text.equations import SUBSCRIPTS, given
@@ -14,35 +15,22 @@ _CARRIED_ROLES = {symbol.role for symbol in CARRIED}
 _SUM, _QUOTIENT, _PRODUCT, _POWER, _ATOM = range(5)  # how tightly each holds together
 
 
+@lru_cache(maxsize=256)
+def _subscript(axes: tuple[Axis, Axis], index: Index) -> str:
+    numbers = [k + 1 for k, axis in zip(index, axes, strict=True) if axis.is_numbered]
+    is_wide = any(axis.size > 9 for axis in axes)
+    return ("," * is_wide).join(map(str, numbers)).translate(SUBSCRIPTS)
+
+
 def name(symbol: Symbol, index: Index | None = None) -> str:
     """With an index, one element's name, counted from 1."""
-    numbers = [k + 1 for k, axis in zip(index or (), symbol.axes, strict=False) if axis.is_numbered]
-    subscript = ("," * (max(symbol.shape) > 9)).join(map(str, numbers)).translate(SUBSCRIPTS)
+    subscript = _subscript(symbol.axes, index) if index else ""
     return symbol.text.replace("{}", subscript) if "{}" in symbol.text else symbol.text + subscript
 
 
-def _holds(expr: Expr) -> int:
-    match expr:
-        case ex.Tuned():
-            return _holds(expr.parts[0])
-        case ex.Sum() | ex.Negative():
-            return _SUM
-        case ex.Number():
-            text = written(expr)
-            return _SUM if text[0] == "−" else _POWER if "e" in text else _ATOM
-        case Symbol():
-            return _SUM if " " in expr.text else _ATOM
-        case ex.Quotient():
-            return _QUOTIENT
-        case ex.Product():
-            return _PRODUCT
-        case ex.Power() | ex.Total():
-            return _POWER
-    return _ATOM
-
-
 def _within(expr: Expr, tightness: int) -> str:
-    return written(expr) if _holds(expr) >= tightness else f"({written(expr)})"
+    text, holds = _piece(expr)
+    return text if holds >= tightness else f"({text})"
 
 
 def _sum(terms: tuple[Expr, ...]) -> str:
@@ -58,65 +46,82 @@ def _sum(terms: tuple[Expr, ...]) -> str:
 
 def _product(factors: list[Expr]) -> str:
     """βv and 2xy, but w·a′; a number after the first factor goes in brackets, as in 0.9(0.1)."""
-    pieces = [_within(factor, _PRODUCT) for factor in factors]
-    text = pieces[0]
-    for (before, factor), (last, piece) in zip(pairwise(factors), pairwise(pieces), strict=True):
+    text = last = _within(factors[0], _PRODUCT)
+    for before, factor in pairwise(factors):
+        piece = _within(factor, _PRODUCT)
+        is_closed, last = isinstance(before, ex.Call) or "^" in last, piece
         base = factor.parts[0] if isinstance(factor, ex.Power) else factor
         if piece[0].isdigit() and isinstance(base, ex.Number):
-            piece = f"({written(base)}){piece.removeprefix(written(base))}"
-        is_letter = isinstance(base, ex.Variable | ex.Number) or (
-            isinstance(base, Symbol) and (base.text[1:2] in ("", "\u0302", "\u0303"))
-        )
+            piece = f"({(number := written(base))}){piece.removeprefix(number)}"
         is_array = isinstance(before, Symbol) and before.axes[1].name != ""
-        is_closed = isinstance(before, ex.Call) or "^" in last
-        joins = piece[0] == "(" or ((is_letter or piece[0] == "√") and not (is_array or is_closed))
+        joins = piece[0] == "(" or (
+            (_is_letter(base) or piece[0] == "√") and not (is_array or is_closed)
+        )
         text += piece if joins else f"·{piece}"
     return text
 
 
+def _is_letter(expr: Expr) -> bool:
+    if isinstance(expr, Symbol):
+        return expr.text[1:2] in ("", "\u0302", "\u0303")
+    return isinstance(expr, ex.Variable | ex.Number)
+
+
 def _power(base: Expr, exponent: Expr) -> str:
-    raised = written(exponent)
+    raised, holds = _piece(exponent)
     if exponent == TIME:
         return f"{_within(base, _ATOM)}ᵗ"
     if raised.removeprefix("−").isdigit():
         return _within(base, _ATOM) + raised.translate(_SUPERSCRIPTS)
-    return f"{_within(base, _ATOM)}^{raised if _holds(exponent) == _ATOM else f'({raised})'}"
+    return f"{_within(base, _ATOM)}^{raised if holds == _ATOM else f'({raised})'}"
+
+
+def _piece(expr: Expr) -> tuple[str, int]:
+    """Its text, and how tightly that holds together."""
+    if isinstance(expr, ex.Number):
+        text = expr.text or given(expr.value, 8).text
+        return text, _SUM if text[0] == "−" else _POWER if "e" in text else _ATOM
+    match expr:
+        case ex.Product():
+            return _product(ex.operands(expr, ex.Product)), _PRODUCT
+        case ex.Sum():
+            return _sum(expr.parts), _SUM
+        case ex.Quotient(parts=[above, below]):
+            top = written(above) if isinstance(above, ex.Number) else _within(above, _PRODUCT)
+            return f"{top} / {_within(below, _POWER)}", _QUOTIENT
+        case ex.Negative(parts=[inner]):
+            return f"−{_within(inner, _QUOTIENT)}", _SUM
+        case ex.Power(parts=[base, exponent]):
+            return _power(base, exponent), _POWER
+        case Symbol():
+            return name(expr), _SUM if " " in expr.text else _ATOM
+        case ex.Element():
+            return name(expr.symbol, expr.index), _ATOM
+        case ex.Variable():
+            return expr.text, _ATOM
+        case ex.Columns():
+            return f"[{', '.join(map(written, expr.parts))}]", _ATOM
+        case ex.Call(function=ex.SQRT, parts=[Symbol() | ex.Variable() as letter]):
+            return f"√{written(letter)}", _ATOM
+        case ex.Call(parts=[argument]):
+            return f"{expr.function.name}({written(argument)})", _ATOM
+        case ex.Total(parts=[term]):
+            return f"Σ {_within(term, _PRODUCT)}", _POWER
+    return _piece(expr.parts[0])  # a tuned expression reads as its formula
 
 
 def written(expr: Expr) -> str:
-    match expr:
-        case ex.Number():
-            return expr.text or given(expr.value, 8).text
-        case Symbol():
-            return name(expr)
-        case ex.Element():
-            return name(expr.symbol, expr.index)
-        case ex.Variable():
-            return expr.text
-        case ex.Columns():
-            return f"[{', '.join(map(written, expr.parts))}]"
-        case ex.Negative(parts=[inner]):
-            return f"−{_within(inner, _QUOTIENT)}"
-        case ex.Sum():
-            return _sum(expr.parts)
-        case ex.Product():
-            return _product(ex.operands(expr, ex.Product))
-        case ex.Quotient(parts=[above, below]):
-            top = written(above) if isinstance(above, ex.Number) else _within(above, _PRODUCT)
-            return f"{top} / {_within(below, _POWER)}"
-        case ex.Power(parts=[base, exponent]):
-            return _power(base, exponent)
-        case ex.Call(function=ex.SQRT, parts=[Symbol() | ex.Variable() as letter]):
-            return f"√{written(letter)}"
-        case ex.Call(parts=[argument]):
-            return f"{expr.function.name}({written(argument)})"
-        case ex.Total(parts=[term]):
-            return f"Σ {_within(term, _PRODUCT)}"
-    return written(expr.parts[0])  # a tuned expression reads as its formula
+    return _piece(expr)[0]
 
 
 def formula(step: Step) -> str:
     """v ← βv − ηg"""
+    return _formula(step, id(step))
+
+
+@lru_cache(maxsize=256)
+def _formula(step: Step, identity: int) -> str:
+    """Equal steps of two networks may be written differently, hence the `identity`."""
     left, right = name(step.symbol), written(step.expr)
     if left == right:
         return f"{step.symbol.role} = {right}"

@@ -8,7 +8,7 @@ import numpy as np
 from tui_dropout.core.arrays import Mask
 from tui_dropout.core.exact import meant
 from tui_dropout.core.expressions import Index
-from tui_dropout.core.rules import OLD_S, OLD_V, OLD_W, RULES, G, Parameter, S, W
+from tui_dropout.core.rules import AHEAD, OLD_S, OLD_V, OLD_W, RULES, G, Parameter, S, W
 from tui_dropout.core.update import NotFinite, Update
 from tui_dropout.explain.exact_values import exact_array, exact_value
 from tui_dropout.explain.notation import name
@@ -112,6 +112,7 @@ def _on_loss(u: Update) -> Iterator[str]:
     setup = u.setup._replace(rule=RULES["signed"])
     starts = (u.start, u.next_start._replace(number=u.number, origin=u))
     before, after = (Update(setup, start) for start in starts)
+    before = before if AHEAD in u.setup.rule.steps else u
     try:
         for each in (before, after):
             each.work(

@@ -72,7 +72,7 @@ def stage_value(update: Update, stage: Stage, most: int = MOST_LISTED) -> str:
 
 def partials(update: Update, step: Step) -> Document:
     loss = update.setup.loss
-    if not isinstance(loss, Formula) or not any(isinstance(e, Columns) for e in step.expr.walk()):
+    if not isinstance(loss, Formula) or not step.expr.all_of(Columns):
         return []
     lines: Document = [
         maths(shortened(f"∂L/∂{loss.variables[j]} = {written(loss.partials[j])}", _LONGEST_FORMULA))

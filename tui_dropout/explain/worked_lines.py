@@ -1,7 +1,7 @@
 """A step with one element's numbers put in. A line gets the digits that make it add up."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
@@ -49,34 +49,37 @@ class _Filled(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def _printed_ratio(numerator: int, denominator: int, extra: int) -> tuple[ex.Number, bool]:
-    text, is_exact = given(Fraction(numerator, denominator), extra)
-    return ex.Number(Fraction(text.replace("−", "-")), text), is_exact
+def _printed_ratio(ratio: tuple[int, int], extra: int) -> tuple[ex.Number, bool]:
+    text, is_exact = given(Fraction(*ratio), extra)
+    return ex.Number(Fraction(*Decimal(text.replace("−", "-")).as_integer_ratio()), text), is_exact
 
 
-def _printed(x: Fraction, extra: int) -> tuple[ex.Number, bool]:
+def _printed(x: Fraction, extra: int = 0) -> tuple[ex.Number, bool]:
     """The number as it is printed, and whether that is exact."""
-    return _printed_ratio(x.numerator, x.denominator, extra)
+    return _printed_ratio(x.as_integer_ratio(), extra)
 
 
 def _abridged(expr: Expr) -> Expr:
     parts = expr.parts
+    if all(len(total.parts) <= _MOST_TERMS for total in expr.all_of(ex.Sum)):
+        return expr
     if isinstance(expr, ex.Sum) and len(parts) > _MOST_TERMS:
         parts = (*parts[:3], ex.OMITTED, parts[-1])
     return expr.with_parts(*[_abridged(part) for part in parts])
 
 
 def _value(expr: Expr) -> Fraction | None:
-    with suppress(ArithmeticError):
+    try:
         return exactly(expr)
-    return None
+    except ArithmeticError:
+        return None
 
 
 def _adding_up(fill: Callable[[int], _Filled], result: Fraction) -> _Filled:
     """With the fewest extra digits at which what is printed comes to the result as printed."""
     if (usual := fill(0)).is_exact:
         return usual
-    shown = _printed(result, 0)[0].value
+    shown = _printed(result)[0].value
     reach = last_place(result) / 2 if result else Fraction(0)
     while shown % (2 * reach or 1):  # it is printed whole, with more digits than usual
         reach /= 10
@@ -90,18 +93,23 @@ def _adding_up(fill: Callable[[int], _Filled], result: Fraction) -> _Filled:
     return usual
 
 
+def _digits_to_tell_from_1(element: ex.Element, x: Fraction) -> int:
+    """Those that a rate keeps beyond the usual."""
+    is_rate = element.symbol.size == 1 and not _printed(x)[1]
+    return lost_digits(1 - float(x), float(x)) - 2 if is_rate else 0
+
+
 def _substituted(update: Update, expr: Expr, result: Fraction) -> _Filled:
-    elements = {part for part in expr.walk() if isinstance(part, ex.Element)}
-    values = {e: exact_value(update, e.symbol, e.index) for e in elements}
-    # A rate keeps the digits that tell it from 1.
-    least = {
-        e: lost_digits(1 - float(x), float(x)) * (e.symbol.size == 1) for e, x in values.items()
-    }
+    elements = expr.all_of(ex.Element)
 
     def fill(extra: int) -> _Filled:
-        printed = {e: _printed(x, max(extra, least[e] - 2)) for e, x in values.items()}
-        numbers = {element: number for element, (number, _) in printed.items()}
-        return _Filled(expr.substitute(numbers), all(exact for _, exact in printed.values()))
+        numbers, is_exact = {}, True
+        for element in elements:
+            x = exact_value(update, element.symbol, element.index)
+            digits = max(extra, _digits_to_tell_from_1(element, x))
+            numbers[element], is_whole = _printed(x, digits)
+            is_exact &= is_whole
+        return _Filled(expr.substitute(numbers), is_exact)
 
     return _adding_up(fill, result)
 
@@ -111,9 +119,11 @@ def _term_by_term(opening: _Filled, result: Fraction) -> _Filled | None:
     expr, is_sum = opening.expr, isinstance(opening.expr, ex.Sum)
     halves = expr.parts if isinstance(expr, ex.Quotient) else ()
     parts = ex.operands(expr, ex.Sum) if is_sum else halves
-    values = [value for part in parts if (value := _value(part)) is not None]
     bare = (part.parts[0] if isinstance(part, ex.Negative) else part for part in parts)
-    if len(values) < len(parts) or not any(part.parts for part in bare):
+    if not any(part.parts for part in bare):
+        return None
+    values = [value for part in parts if (value := _value(part)) is not None]
+    if len(values) < len(parts):
         return None
     if sum(map(bool, values)) < 2 and not (is_sum and opening.is_exact):
         return None
@@ -122,8 +132,9 @@ def _term_by_term(opening: _Filled, result: Fraction) -> _Filled | None:
         if x and not opening.is_exact:  # the last digits of a product of roundings mean nothing
             unit = last_place(x) / 10**extra
             x = round(x / unit) * unit
-        number, is_exact = _printed(abs(x) if is_sum else x, extra)
-        return -number if is_sum and x < 0 else number, is_exact and opening.is_exact
+        is_subtracted = is_sum and x.numerator < 0
+        number, is_exact = _printed(-x if is_subtracted else x, extra)
+        return -number if is_subtracted else number, is_exact and opening.is_exact
 
     def fill(extra: int) -> _Filled:
         numbers, exact = zip(*(term(x, extra) for x in values), strict=True)
@@ -133,20 +144,21 @@ def _term_by_term(opening: _Filled, result: Fraction) -> _Filled | None:
 
 
 def _saturates(expr: Expr) -> bool:
-    calls = (part for part in expr.walk() if isinstance(part, ex.Call))
+    calls = expr.all_of(ex.Call)
     return any(call.function.saturates and _value(call.parts[0]) != 0 for call in calls)
 
 
 def working(update: Update, step: Step, index: Index = (0, 0)) -> Working:
     symbol = step.symbol
     expr, result = update.model.element_formula(symbol, index), exact_value(update, symbol, index)
-    if len([*expr.walk()]) > _MOST_TERMS and len([*(expr := _abridged(expr)).walk()]) > _MOST_PARTS:
+    if len((expr := _abridged(expr)).all_of(Expr)) > _MOST_PARTS:
         return Working(name(symbol, index), [given(result)])
     opening = _substituted(update, expr, result)
-    sides, is_true = [Side(written(opening.expr), opening.is_exact)], not _saturates(opening.expr)
+    is_true = not (expr.all_of(ex.Call) and _saturates(opening.expr))
+    sides = [Side(written(opening.expr), opening.is_exact)]
     if middle := _term_by_term(opening, result):
         sides.append(Side(written(middle.expr), is_true and middle.is_exact))
-    shown, is_whole = _printed(result, 0)
+    shown, is_whole = _printed(result)
     is_whole = is_whole and is_true and _value((middle or opening).expr) in (None, shown.value)
     return Working(name(symbol, index), [*sides, Side(shown.text, is_whole)])
 
@@ -173,13 +185,16 @@ def value_of(update: Update, symbol: Symbol, most: int = MOST_LISTED) -> Side:
     """A number, a list, or a list of rows, with at most `most` items in each."""
     rows, columns = symbol.shape
 
+    def number(i: int, j: int) -> Side:
+        printed, is_exact = _printed(exact_value(update, symbol, (i, j)))
+        return Side(printed.text, is_exact)
+
     def row(i: int) -> Side:
-        shown = shown_elements(columns, most)
-        return bracketed([given(exact_value(update, symbol, (i, j))) for j in shown], columns)
+        return bracketed([number(i, j) for j in shown_elements(columns, most)], columns)
 
     if rows > 1:
         return bracketed([row(i) for i in shown_elements(rows, max(most // 2, 3))], rows)
-    return row(0) if symbol.axes[1].is_numbered else given(exact_value(update, symbol))
+    return row(0) if symbol.axes[1].is_numbered else number(0, 0)
 
 
 def stated(update: Update, symbol: Symbol, most: int = MOST_LISTED) -> str:

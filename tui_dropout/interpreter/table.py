@@ -1,6 +1,7 @@
 """Every command by name. A family of commands is imported when a name is first sought in it."""
 
 from collections.abc import Iterator
+from functools import cache
 from importlib import import_module
 
 from tui_dropout.commands.arguments import closest
@@ -17,11 +18,13 @@ _FAMILIES = {
     "commands.families.files": "Files and history",
     "commands.families.sharing": "Getting work out",
     "commands.families.screen": "The screen and demos",
+    "commands.families.diagnose": "Your own results",
     "commands.families.practice": "Practice",
     "commands.families.lab": "Lab",
     "commands.families.fit": "Training on data",
     "interpreter.help": "Help",
 }
+_SLOW_TO_IMPORT = ("commands.families.diagnose", "commands.families.practice")
 # What a textbook's letters and other tools' words most likely stand for.
 _HUNCHES = {
     "input": "x a",
@@ -51,16 +54,25 @@ _HUNCHES = {
 _known: dict[str, Command] = {}
 
 
+@cache
+def _family(module: str) -> tuple[Command, ...]:
+    found: tuple[Command, ...] = import_module(f"tui_dropout.{module}").COMMANDS
+    return found
+
+
 def families() -> Iterator[tuple[str, tuple[Command, ...]]]:
-    for module, title in _FAMILIES.items():
-        yield title, import_module(f"tui_dropout.{module}").COMMANDS
+    return ((title, _family(module)) for module, title in _FAMILIES.items())
 
 
 def commands() -> Iterator[Command]:
     return (command for _, family in families() for command in family)
 
 
-_unknown = commands()
+_unknown = (
+    command
+    for module in sorted(_FAMILIES, key=lambda module: module in _SLOW_TO_IMPORT)
+    for command in _family(module)
+)
 
 
 def find(name: str) -> Command | None:

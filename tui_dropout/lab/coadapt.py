@@ -1,19 +1,23 @@
 """COADAPT: two neurons learn the same noisy data, without and with dropout."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass
+from itertools import count, islice
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from tui_dropout.core import lcg
-from tui_dropout.core.arrays import Vector, vector
+from tui_dropout.core.arrays import Vector
+from tui_dropout.core.rules import OLD_V, OLD_W, V, W
 from tui_dropout.core.setup import Setup
+from tui_dropout.core.steps import Trace
+from tui_dropout.core.update import Update, forward_pass
 from tui_dropout.explain.document import Table
 from tui_dropout.lab.charts import Bars, Chart, ChartAxis, Curve, Exhibit, axis_for
 from tui_dropout.lab.experiment import Experiment, Moment, Result
 from tui_dropout.lab.training.datasets import Examples
-from tui_dropout.lab.training.trainer import Trainer
+from tui_dropout.lab.training.in_place import Call, calls_for
 from tui_dropout.text.equations import chain, rate, rough
 from tui_dropout.text.formatting import answer
 
@@ -22,6 +26,7 @@ FEATURES, TRAINING_ROWS, HELD_OUT_ROWS, NOISE = 16, 20, 1000, 0.5
 UPDATES, LR, BETA = 2000, 0.005, 0.9
 _DATA_DRAWS = 2 * (TRAINING_ROWS + HELD_OUT_ROWS) * (FEATURES + 2)
 _NOTED = np.r_[0:100:2, 100 : UPDATES + 1 : 20]  # the updates whose weights are kept
+_UPDATES_AT_ONCE = 50
 _NOTICEABLE = 1.05  # a ratio of losses
 _UNDERFITTED = 0.7  # what the weights add up to, where the best add up to nearly 1
 
@@ -132,20 +137,59 @@ def noisy_copies(seed: int) -> tuple[Examples, Examples]:
     return Examples(training[:, 1:], training[:, 0]), Examples(held_out[:, 1:], held_out[:, 0])
 
 
+def _activations(neuron: Setup) -> Iterator[Vector]:
+    """For update after update, the features as they are and after dropout, stacked."""
+    x, p = neuron.value("input"), neuron.rate()
+    tall = neuron._replace(input=np.tile(x, (_UPDATES_AT_ONCE, 1)))
+    both = np.empty((_UPDATES_AT_ONCE, 2, *x.shape))
+    both[:, 0], size = x, _UPDATES_AT_ONCE * x.size
+    for skip in count(_DATA_DRAWS, size):
+        passes = forward_pass(tall, to_output=False)
+        units = passes.model.layers[0]
+        passes.trace[units.mask.name] = neuron.draw_mask(size, skip, p).reshape(units.mask.shape)
+        both[:, 1] = passes[units.dropped].reshape(-1, *x.shape)
+        yield from both
+
+
+def _update_of_both(neuron: Setup, activations: Vector, weights: Vector) -> list[Call]:
+    """One update of `weights`, in place, on what `activations` then holds."""
+    first = Update(neuron)
+    model, velocity = first.model, np.zeros_like(weights)
+    assert model.network is not None
+    trained, bias, target = model.parameters[0], model.layers[1].bias[OLD_W], model.network.output.y
+    known = {name: first.trace[name] for name in model.givens}
+    known |= {
+        model.layers[0].dropped.name: activations,
+        trained[OLD_W].name: weights,
+        # NumPy is slow to broadcast, so each neuron has its own.
+        bias.name: np.full((2, TRAINING_ROWS, 1), first[bias]),
+        target.name: np.full((2, TRAINING_ROWS, 1), first[target]),
+        trained[OLD_V].name: velocity,
+    }
+
+    def work(values: dict[str, Any]) -> list[Vector]:
+        trace = Trace(model.formulas, values)
+        return [trace[trained[V].name], trace[trained[W].name]]
+
+    return calls_for(work, known, [velocity, weights])
+
+
 def coadapt(setup: Setup) -> Generator[float, None, Coadaptation]:
     """Both neurons train side by side. The masks read on in the stream that made the data."""
     training, held_out = noisy_copies(setup.seed)
-    x, y, p = training.inputs, training.targets[:, np.newaxis], setup.rate()
-    neuron = Setup(input=x, p=p, seed=setup.seed, threshold=setup.threshold, weights=vector(0))
-    neuron, everything = neuron._replace(beta=BETA, lr=LR), np.arange(TRAINING_ROWS)
-    outlines = (neuron.outline._replace(dropped=()), neuron.outline)
-    trainers = [Trainer(neuron, outline, np.float64, _DATA_DRAWS) for outline in outlines]
+    shared: dict[str, Any] = {"p": setup.rate(), "seed": setup.seed, "threshold": setup.threshold}
+    neuron = Setup(input=training.inputs, target=training.targets, beta=BETA, lr=LR, **shared)
+    activations, weights = np.zeros((2, TRAINING_ROWS, FEATURES)), np.zeros((2, 1, FEATURES))
+    calls, coming = _update_of_both(neuron, activations, weights), _activations(neuron)
     paths = np.zeros((2, len(_NOTED), FEATURES))
-    for k, updates in enumerate(np.diff(_NOTED), 1):
-        for trainer, path in zip(trainers, paths, strict=True):
-            trainer.learn(x, y, np.tile(everything, updates))
-            path[k], _ = trainer.weights.values()
+    for k, updates in enumerate(np.diff(_NOTED).tolist(), 1):
+        with np.errstate(all="ignore"):
+            for both in islice(coming, updates):
+                activations[...] = both
+                for call in calls:
+                    call()
+        paths[:, k] = weights[:, 0]
         yield float(_NOTED[k] / UPDATES)
     with np.errstate(all="ignore"):
         neurons = [Training(_loss(training, w), _loss(held_out, w), w) for w in paths]
-    return Coadaptation(p, *neurons)
+    return Coadaptation(neuron.p, *neurons)

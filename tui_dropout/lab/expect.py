@@ -65,7 +65,7 @@ class Expectation(Result):
     def _why_inexact(self) -> str:
         """Why evaluation need not be the mean, where an earlier layer has dropout too."""
         outline = self.setup.outline
-        if not has_earlier_dropout(self.setup):
+        if not self.setup.outline.has_earlier_dropout:
             return ""
         if outline.emptied and self.setup.scaling == "inverted":
             return "at p = 1 nothing is left to scale"
@@ -76,7 +76,10 @@ class Expectation(Result):
     def finding(self, j: int | None = None) -> str:
         setup, j = self.setup, int((self.before != 0).argmax()) if j is None else j
         x, mean, goal = (float(values[j]) for values in (self.before, self.means, self.goals))
-        element, is_single = place_name("element", j, self.shape), not has_earlier_dropout(setup)
+        element, is_single = (
+            place_name("element", j, self.shape),
+            not setup.outline.has_earlier_dropout,
+        )
         if is_single and setup.rate() == 0:
             return (
                 "At p = 0 nothing is dropped, so every pass already equals EVAL: no scale is "
@@ -126,7 +129,7 @@ class Expectation(Result):
             rows.append((place_name("", j, self.shape), *map(answer, numbers)))
         if len(rows) < len(self.means):
             rows.insert(-1, ("…", *[""] * 5))
-        variance = "measured variance" if has_earlier_dropout(self.setup) else "variance"
+        variance = "measured variance" if self.setup.outline.has_earlier_dropout else "variance"
         return Table(("element", "mean", "EVAL", "±2 SE", "unscaled", variance), rows)
 
     def fields(self) -> dict[str, Any]:
@@ -149,7 +152,7 @@ class Expectation(Result):
             Band("±2 standard errors", "right", self.counts, goal - band, goal + band),
             level("EVAL", "right", along, goal),
         ]
-        if has_earlier_dropout(self.setup):
+        if self.setup.outline.has_earlier_dropout:
             pass
         elif self.setup.scaling == "inverted":
             series.append(
@@ -178,10 +181,6 @@ class Expectation(Result):
         )
 
 
-def has_earlier_dropout(setup: Setup) -> bool:
-    return any(k < setup.depth - 1 for k in setup.outline.dropped)
-
-
 def work_of_a_pass(setup: Setup) -> int:
     """What a pass counts as against the limits: its last values, and any products made anew."""
     outline, last = setup.outline, setup.depth - 1
@@ -203,7 +202,7 @@ def _masks(setup: Setup, done: int, count: int) -> dict[int, Mask]:
 def expect(evaluation: Update, passes: int) -> Generator[float, None, Expectation]:
     """Under a single mask an element has one value when kept, so counting is enough."""
     setup, units = evaluation.setup, evaluation.model.layers[-2]
-    n, last, is_single = units.a.size, units.number, not has_earlier_dropout(setup)
+    n, last, is_single = units.a.size, units.number, not setup.outline.has_earlier_dropout
     goals, whole = evaluation[units.dropped].ravel(), np.full((1, n), setup.rate() < 1)
     unit = under_masks(evaluation, {last: whole})[0] if is_single else np.ones(n)
     counts = np.unique(np.geomspace(1, passes, _MOST_POINTS).round()).astype(np.int64)

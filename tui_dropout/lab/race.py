@@ -4,7 +4,7 @@ import math
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 from operator import lt
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -12,10 +12,8 @@ from tui_dropout.core import rules
 from tui_dropout.core.arrays import Numbers, Vector, vector
 from tui_dropout.core.losses import Bowl, Formula
 from tui_dropout.core.model import model_of
-from tui_dropout.core.rules import OLD_W, RULES, V, W
+from tui_dropout.core.rules import RULES, W
 from tui_dropout.core.setup import Setup
-from tui_dropout.core.steps import Trace
-from tui_dropout.core.update import Update
 from tui_dropout.explain.document import Table
 from tui_dropout.explain.notation import written
 from tui_dropout.lab.charts import (
@@ -29,6 +27,7 @@ from tui_dropout.lab.charts import (
     axis_for,
 )
 from tui_dropout.lab.experiment import Experiment, Moment, Result, digits_for
+from tui_dropout.lab.runners import Runner, losses_at, run
 from tui_dropout.text.equations import chain, given, indexed, rate, rough
 from tui_dropout.text.formatting import counted, listed
 from tui_dropout.text.quoting import shortened
@@ -37,9 +36,8 @@ EXPERIMENT = Experiment(
     "why momentum?", ("BETA 0.6", "LR 0.16", "RACE 30"), ("beta", "lr"), "more rules"
 )
 _VALLEY, _VALLEY_START = Bowl(vector(0.1, 6), vector(0)), vector(-5, 1)
-_OFF_THE_MAP = 1e9  # times the size of the start
 _NOTICEABLE = 1.05  # a ratio of heights above the lowest point
-_UPDATES_AT_ONCE, _MOST_POINTS, _BANDS = 200, 400, 6
+_MOST_POINTS, _BANDS = 400, 6
 _SIMPLE = ("signed", "nesterov", "pytorch", "ema", "subtractive")
 _UNLIKE = ("signed", "nesterov", "ema", "rmsprop", "adam")  # each other rule is close to one
 _LOOKS = (
@@ -52,23 +50,8 @@ _LOOKS = (
 )
 
 
-class Runner(NamedTuple):
-    name: str
-    path: Vector  # the start, then the weights after each update; it ends early off the map
-    losses: Vector
-    largest_lr: float | None  # known on a bowl, for a rule that does not divide by √s
-    stable: bool
-
-
 def _is_adaptive(name: str) -> bool:
     return name in RULES and rules.S in RULES[name].steps
-
-
-def _losses(course: Setup, points: Vector) -> Vector:
-    update = Update(course._replace(rule=RULES["signed"]))
-    update.trace[update.model.parameters[0][OLD_W].name] = points
-    with np.errstate(all="ignore"):
-        return np.broadcast_to(update.of("loss"), (len(points), 1))[:, 0]
 
 
 @dataclass(frozen=True, eq=False)
@@ -206,8 +189,8 @@ class Race(Result):
         )
         along = np.linspace(x.low, x.high, 200)
         if not rest:
-            heights = _losses(self.course, along[:, np.newaxis])
-            walked = _losses(self.course, seen)
+            heights = losses_at(self.course, along[:, np.newaxis])
+            walked = losses_at(self.course, seen)
             up = axis_for("loss", walked, np.minimum(heights, walked.max()), margin=0.15)
             return Chart(
                 "",
@@ -216,7 +199,7 @@ class Race(Result):
                 [Band("", "dim", along, np.full(len(along), 2 * up.low - up.high), heights)],
             )
         grid = np.stack(np.meshgrid(along, np.linspace(rest[0].high, rest[0].low, 100)), axis=-1)
-        heights = _losses(self.course, grid.reshape(-1, 2)).reshape(grid.shape[:2])
+        heights = losses_at(self.course, grid.reshape(-1, 2)).reshape(grid.shape[:2])
         edges = np.sort(heights, axis=None)[np.arange(1, _BANDS) ** 2 * heights.size // _BANDS**2]
         depth = 1 - np.searchsorted(edges, heights) / (_BANDS - 1)
         return Chart("", x, rest[0], [], Shading(0.4 * depth, ("dim",)))
@@ -277,66 +260,11 @@ def _valley(setup: Setup) -> Setup:
     return Setup(loss=_VALLEY, weights=_VALLEY_START, **shared)
 
 
-def _largest_stable_lr(course: Setup) -> float | None:
-    """On a parabola an update is a 2×2 matrix M. It turns unstable where an eigenvalue passes −1,
-    that is where det(M + I), which is linear in η, reaches 0."""
-    loss = course.loss
-    if not isinstance(loss, Bowl) or loss.k.min() <= 0 or _is_adaptive(course.rule.name):
-        return None
-
-    def margin(lr: float) -> float:
-        # Late enough for any correction to have faded. Each column of M is one weight's.
-        update = Update(
-            course._replace(
-                loss=Bowl(vector(0.5), vector(0)),
-                weights=vector(1, 0),
-                velocity=vector(0, 1),
-                lr=lr,
-                time=2**62,
-            )
-        )
-        (ww, wv), (vw, vv) = (update[update.model.parameters[0][new]][0] for new in (W, V))
-        return float((ww + 1) * (vv + 1) - wv * vw)
-
-    slope = margin(0.0) - margin(1.0)
-    return margin(0.0) / slope / (2 * float(loss.k.max())) if slope else math.inf
-
-
-def _run(name: str, course: Setup, updates: int, share: float) -> Generator[float, None, Runner]:
-    first = Update(course)
-    model, weights = first.model, first.model.parameters[0]
-    values = {given: first.trace[given] for given in model.givens}
-    path = np.empty((updates + 1, weights[W].size))
-    path[0] = values[weights[OLD_W].name]
-    carried, moved, done = model.carried.items(), weights[OLD_W].name, 0
-    while done < updates and np.isfinite(path[done]).all():
-        if done:
-            yield share + done / updates / (len(RULES) + 1)
-        with np.errstate(all="ignore"):
-            for t in range(done + 1, min(done + _UPDATES_AT_ONCE, updates) + 1):
-                values[rules.TIME.name] = done = t
-                trace = Trace(model.formulas, values)
-                for new, old in carried:
-                    values[old] = trace[new]
-                path[t] = values[moved]
-    with np.errstate(all="ignore"):
-        largest = _largest_stable_lr(course)
-    path = path[: done + 1]
-    losses = _losses(course, path)
-    is_on_map = np.isfinite(losses)
-    if largest is None:
-        is_on_map &= abs(path).max(axis=1) / _OFF_THE_MAP < max(abs(path[0]).max(), 1)
-    end = len(path) if is_on_map.all() else max(1, int(is_on_map.argmin()))
-    largest = None if largest is None or math.isnan(largest) else largest
-    stable = end > updates and (largest is None or course.lr < largest * (1 - 1e-12))
-    return Runner(name, path[:end], losses[:end], largest, stable)
-
-
 def race(setup: Setup, updates: int) -> Generator[float, None, Race]:
     course = course_of(setup) or _valley(setup)
     entrants = {"plain": course._replace(rule=RULES["signed"], beta=0.0)}
     entrants |= {name: course._replace(rule=rule) for name, rule in RULES.items()}
     runners: dict[str, Runner] = {}
-    for name, entrant in entrants.items():
-        runners[name] = yield from _run(name, entrant, updates, len(runners) / len(entrants))
+    for place, (name, entrant) in enumerate(entrants.items()):
+        runners[name] = yield from run(name, entrant, updates, place, len(entrants))
     return Race(course, updates, runners)

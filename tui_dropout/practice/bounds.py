@@ -30,7 +30,7 @@ _MOST_REORDERED = 5  # factors
 
 def leading_place(values: Numbers) -> Numbers:
     """The power of ten of each first digit."""
-    place: Numbers = 10.0 ** np.floor(np.log10(np.clip(np.abs(values * 1.0), 1e-290, 1e308)))
+    place: Numbers = 10.0 ** np.floor(np.log10(np.abs(values * 1.0).clip(1e-290, 1e308)))
     return place
 
 
@@ -43,23 +43,24 @@ def _is_turned(symbol: Symbol) -> bool:
 
 
 def _point(values: Any, symbol: Symbol | None = None) -> Interval:
-    shape = [1, 1, 1, 1]
-    if symbol is not None and np.ndim(values):
-        for axis in symbol.axes:
-            shape[_dimension(axis)] *= axis.size
-        values = values.reshape(symbol.shape).T if _is_turned(symbol) else values
-    point: Interval = np.reshape(values, shape) + 0 * _OUTWARD
-    return point
+    point: Interval = np.array([values, values], np.float64)
+    shape = [2, 1, 1, 1]
+    if symbol is not None and point.ndim > 1:
+        rows, columns = map(_dimension, symbol.axes)
+        shape[rows] *= symbol.shape[0]
+        shape[columns] *= symbol.shape[1]
+        point = point.reshape(2, *symbol.shape).mT if rows > columns else point
+    return point.reshape(shape)
 
 
-def _hull(*intervals: Interval) -> Interval:
-    hull: Interval = reduce(np.maximum, [each * _OUTWARD for each in intervals]) * _OUTWARD
-    return hull
-
-
-def _spanning(*values: Interval) -> Interval:
+def _spanning(first: Interval, *others: Interval) -> Interval:
     """Of values whose two ends are in any order."""
-    return _hull(*values, *(each[::-1] for each in values))
+    least, most = reduce(np.minimum, others, first), reduce(np.maximum, others, first)
+    return np.array([np.minimum(least[0], least[1]), np.maximum(most[0], most[1])])
+
+
+def _hull(first: Interval, *others: Interval) -> Interval:
+    return _spanning(first, *others) if others else first
 
 
 def _times(a: Interval, b: Interval) -> Interval:
@@ -123,7 +124,8 @@ class Bounds:
         offset = self._offset - self._latest.number + update.number
         if (answer := self._answers.get(Question(symbol, offset))) is not None:
             # Whoever gave the exact value has left earlier roundings behind.
-            is_exact = np.allclose(answer, np.ravel(update[symbol]), 1e-12, 0)
+            truth = np.ravel(update[symbol])
+            is_exact = (abs(answer - truth) <= 1e-12 * abs(truth)).all()
             result = _hull(_point(answer, symbol), *([] if is_exact else [result]))
         result = self._passed_on(result)
         self._update, self._step = outer
@@ -257,9 +259,11 @@ class ByHand(Bounds):
 
     def _given(self, values: Any, symbol: Symbol, is_carried: bool) -> Interval:
         """A setting is used as it is, unless it is like 1/3."""
-        point = _point(values, symbol)
+        point, numbers = _point(values, symbol), np.ravel(values).tolist()
+        if not is_carried and all(round(x, _PRINTED_DECIMALS) == x for x in numbers):
+            return point
         outer, self._step = self._step, symbol.role
-        if is_carried or any(float(f"{x:.12g}") != x for x in np.ravel(values).tolist()):
+        if is_carried or any(float(f"{x:.12g}") != x for x in numbers):
             point = self._passed_on(point)
         elif np.ndim(values):
             point = self._rounded(point, max(self.decimals, _PRINTED_DECIMALS))

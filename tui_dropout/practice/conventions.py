@@ -1,7 +1,6 @@
 """The same problem as other courses would set it."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -44,20 +43,21 @@ def _settings(problem: Problem, question: Question) -> Iterator[tuple[str, str]]
 
 def _can_answer(other: Problem, problem: Problem, symbol: Symbol) -> bool:
     """Another rule may lack the step, or use a setting that was never checked and does not fit."""
-    for name, given in other.model.givens.items():
-        setting = None if name in problem.model.givens else setting_of(given)
-        if setting and np.size(other.setup.value(*setting)) not in (1, given.size):
+    for name in other.model.givens.keys() - problem.model.givens.keys():
+        setting = setting_of(given := other.model.givens[name])
+        if setting and getattr(other.setup.value(*setting), "size", 1) not in (1, given.size):
             return False
     name = as_trained(symbol, other.model).name
     return symbol.role == "mask" or name in other.model.formulas or name in other.model.givens
 
 
-def _sharing_gradients(other: Problem, problem: Problem) -> Problem:
-    """Rules that take the gradient at the same point need not work it out again."""
-    if AHEAD in {*other.setup.rule.steps, *problem.setup.rule.steps}:
-        return other
-    gradients = (parameter[G] for parameter in problem.model.parameters)
-    other.update().trace.update({g.name: problem.update()[g] for g in gradients})
+def _sharing(other: Problem, problem: Problem, field: str) -> Problem:
+    """What the other convention leaves as it is need not be fetched or worked again."""
+    right, model = problem.update(), problem.model
+    same = [name for name, s in model.givens.items() if (s.role, field) != ("mask", "threshold")]
+    if field == "rule" and AHEAD not in other.setup.rule.steps | problem.setup.rule.steps:
+        same += [parameter[G].name for parameter in model.parameters]
+    other.update().trace.update({name: right.trace[name] for name in same if name in right.trace})
     return other
 
 
@@ -65,22 +65,19 @@ def other_conventions(problem: Problem, question: Question) -> Iterator[Conventi
     for field, word in _settings(problem, question):
         value = RULES[word] if field == "rule" else word
         if value != getattr(problem.setup, "learnt" if field == "learn" else field):
-            other = replace(problem, setup=problem.setup.having(field, value))
+            other = problem.under(problem.setup.having(field, value))
             if _can_answer(other, problem, question.symbol):
-                yield (
-                    f"{field.upper()} {word}",
-                    _sharing_gradients(other, problem) if field == "rule" else other,
-                )
+                yield f"{field.upper()} {word}", _sharing(other, problem, field)
 
 
 def plainer_problems(problem: Problem, question: Question) -> Iterator[Convention]:
     """A textbook's problem may have no dropout or no momentum, and never say so."""
     setup, plainer = problem.setup, [("", problem)]
     if problem.masked_layers and setup.p and not setup.is_mask_fixed():
-        plainer.append(("P 0\n", replace(problem, setup=setup.having("p", 0.0))))
+        plainer.append(("P 0\n", problem.under(setup.having("p", 0.0))))
     if problem.model.parameters and setup.beta and setup.rule.is_plain:
         still = ((lines, other.setup.having("beta", 0.0)) for lines, other in plainer.copy())
-        plainer += [(f"{lines}BETA 0\n", replace(problem, setup=s)) for lines, s in still]
+        plainer += [(f"{lines}BETA 0\n", problem.under(s)) for lines, s in still]
     return (
         (lines.strip(), other)
         for lines, other in plainer[1:]
@@ -95,7 +92,7 @@ def from_the_start(problem: Problem, conventions: Iterable[Convention]) -> Itera
         start = FIRST
         for _ in range(made):
             start = following(Update(other.setup, start))
-        yield f"{lines}\nREWIND\nUPDATE {made}", replace(other, start=start)
+        yield f"{lines}\nREWIND\nUPDATE {made}", other.under(other.setup, start)
 
 
 def other_mask(problem: Problem, question: Question, values: Vector) -> Iterator[Convention]:
@@ -107,6 +104,6 @@ def other_mask(problem: Problem, question: Question, values: Vector) -> Iterator
     if question.symbol == units.dropped and not setup.is_mask_fixed():
         before = problem.update()[units.a]
         kept = np.where(before == 0, problem.mask(units.number), values.reshape(before.shape) != 0)
-        other = replace(problem, setup=setup.having("mask", kept))
+        other = problem.under(setup.having("mask", kept))
         if Typed(values).could_be(other.solve(question)):  # a long mask is slow to spell
             yield f"MASK {answers(kept.ravel())}", other

@@ -1,9 +1,11 @@
 """Drills without end. A skill and a number give the same drill on every machine."""
 
+from functools import cache
+
 from tui_dropout.core.arrays import Vector, vector
 from tui_dropout.core.rules import RULES
 from tui_dropout.practice.drill import Drill
-from tui_dropout.practice.mistakes import suspects
+from tui_dropout.practice.mistakes import BY_HAND, Mistake, suspects
 from tui_dropout.practice.rounding import confusable, same
 from tui_dropout.practice.skills import SKILLS, Dice, Skill
 
@@ -21,9 +23,15 @@ def _is_handy(values: Vector) -> bool:
     return bool(same(vector(*short), values).all()) and max(map(abs, short)) < _LARGEST
 
 
+@cache
+def _listed(name: str) -> tuple[Mistake, ...]:
+    names, rules = SKILLS[name].mistakes.split(), (None, *SKILLS[name].rules)
+    return tuple(each for each in BY_HAND if each.name in names and each.rule in rules)
+
+
 def _is_fair(drill: Drill, skill: Skill) -> bool:
     """Every answer is short enough to work by hand, and no listed mistake could pass for it."""
-    problem, names = drill.problem, skill.mistakes.split()
+    problem = drill.problem
     truths = [problem.solve(question) for question in drill.questions]
     if (
         skill.is_handy
@@ -34,8 +42,7 @@ def _is_fair(drill: Drill, skill: Skill) -> bool:
     return not any(
         mistake.applies(problem, question) and confusable(truth, mistake.solve(problem, question))
         for question, truth in zip(drill.questions, truths, strict=True)
-        for mistake in suspects(problem, drill.steps(question))
-        if mistake.name in names and mistake.rule in (None, *skill.rules)
+        for mistake in suspects(problem, drill.steps(question), _listed(drill.skill))
     )
 
 

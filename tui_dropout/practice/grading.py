@@ -15,7 +15,7 @@ from tui_dropout.practice.conventions import (
     other_mask,
     plainer_problems,
 )
-from tui_dropout.practice.mistakes import Mistake, suspects
+from tui_dropout.practice.mistakes import IN_PROGRAMS_ONLY, Mistake, suspects
 from tui_dropout.practice.problem import DRAWS, NO_ANSWERS, Answers, Problem, Question
 from tui_dropout.practice.rounding import Fit, Target, Typed, same
 
@@ -66,11 +66,11 @@ class _Inquiry(NamedTuple):
         if symbol not in problem.model.steps:
             yield Target([mistake.solve(problem, question)])
             return
-        touched = mistake.touched(problem)
-        before = {  # the learner's own answers that come before the mistake
+        before = self.answers and {  # the learner's own answers that come before the mistake
             earlier: values
             for earlier, values in self.answers.items()
-            if earlier.update < offset or touched.isdisjoint(problem.needs(earlier.symbol))
+            if earlier.update < offset
+            or mistake.touched(problem).isdisjoint(problem.needs(earlier.symbol))
         }
         is_unseen = offset and not any(earlier.update < offset for earlier in self.answers)
         for throughout in (True, False) if is_unseen else (False,):
@@ -109,7 +109,7 @@ class _Inquiry(NamedTuple):
             key=lambda mistake: -max(places.get(step, 0) for step in mistake.touched(problem)),
         )
         if question.symbol == DRAWS or len(problem.draws_for(question)) >= _BEYOND_CHANCE:
-            yield from (m for m in suspects(problem, steps, True) if m.in_programs_only)
+            yield from suspects(problem, steps, IN_PROGRAMS_ONLY)
 
     def _fitting(self, others: Iterable[Convention], least: Fit) -> list[str]:
         fits = ((lines, self._fit(target_of(other, self.question))) for lines, other in others)

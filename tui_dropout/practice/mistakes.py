@@ -6,7 +6,6 @@ come first. Explanations take their numbers from `practice.feedback`.
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -79,6 +78,14 @@ TITLES = {
 _MOST_UNREDUCED = 40  # states; with no mod, the next few pass the largest float
 
 
+class _Effect:
+    """What a mistake does to one model."""
+
+    def __init__(self, touched: frozenset[Symbol], changes: Changes) -> None:
+        self.touched, self.changes = touched, changes
+        self.model: Model | None = None  # with the changes, once it has been needed
+
+
 @dataclass(frozen=True, eq=False)
 class Mistake:
     name: str
@@ -89,51 +96,43 @@ class Mistake:
     drawing: Drawing
     in_programs_only: bool  # too rare, or too fine, to suspect in a sum done by hand
     rule: str | None  # the other rule, if that is the mistake
-    _changes: WeakKeyDictionary[Model, Changes] = field(default_factory=WeakKeyDictionary)
+    _effects: WeakKeyDictionary[Model, _Effect] = field(default_factory=WeakKeyDictionary)
 
     @property
     def title(self) -> str:
         return TITLES[self.name]
 
-    @cached_property
-    def _miscounted(self) -> list[Symbol]:
-        ways = zip((STATE, DRAWS, KEEPS), self.drawing, RIGHT_DRAWING, strict=True)
-        return [symbol for symbol, way, right in ways if way is not right]
-
-    def changes(self, problem: Problem) -> Changes:
+    def _effect(self, problem: Problem) -> _Effect:
         model = problem.model
-        if model not in self._changes:
+        if (effect := self._effects.get(model)) is None:
             changes = self.replacement(model, problem.setup)
-            is_same = all(s in model.steps and model.steps[s].expr == e for s, e in changes.items())
-            self._changes[model] = {} if is_same else changes
-        return self._changes[model]
+            if all(s in model.steps and model.steps[s].expr == e for s, e in changes.items()):
+                changes = {}
+            ways = zip((STATE, DRAWS, KEEPS), self.drawing, RIGHT_DRAWING, strict=True)
+            miscounted = (symbol for symbol, way, right in ways if way is not right)
+            effect = self._effects[model] = _Effect(frozenset((*miscounted, *changes)), changes)
+        return effect
 
-    def touched(self, problem: Problem) -> set[Symbol]:
-        return {*self._miscounted, *self.changes(problem)}
+    def touched(self, problem: Problem) -> frozenset[Symbol]:
+        return self._effect(problem).touched
 
     def update(
         self, problem: Problem, offset: int, answers: Answers = NO_ANSWERS, throughout: bool = False
     ) -> Update:
         """Unless it is made `throughout`, the updates before this one were worked rightly."""
-        model = problem.model.replaced(self.changes(problem))
+        effect = self._effect(problem)
+        model = effect.model = effect.model or problem.model.replaced(effect.changes)
         before = self.update(problem, 0) if throughout and offset else None
         update = problem.reworked(offset, answers, model, self.drawing, before)
-        for parameter in model.parameters:
-            if (stale := wrongly.last_gradient(parameter).name) in model.givens:
-                update.trace[stale] = (update.start.origin or problem.update())[parameter[G]]
+        for parameter in model.parameters if self.replacement is wrongly.with_last_gradient else ():
+            stale = (update.start.origin or problem.update())[parameter[G]]
+            update.trace[wrongly.last_gradient(parameter).name] = stale
         return update
 
     def solve(self, problem: Problem, question: Question) -> Numbers:
         is_step = question.symbol in problem.model.steps
         update = self.update(problem, question.update) if is_step else None
         return problem.solve(question, update, self.drawing)
-
-
-def suspects(problem: Problem, steps: Iterable[Symbol], in_programs: bool = False) -> list[Mistake]:
-    """Those that are made in any of these steps."""
-    wanted = set(steps)
-    likely = (mistake for mistake in CATALOGUE if in_programs or not mistake.in_programs_only)
-    return [mistake for mistake in likely if not wanted.isdisjoint(mistake.touched(problem))]
 
 
 def _mistake(
@@ -419,3 +418,17 @@ CATALOGUE = (
     *(_other_move(RULES[name]) for name in ("signed", "pytorch", "subtractive")),
 )
 # fmt: on
+IN_PROGRAMS_ONLY = tuple(mistake for mistake in CATALOGUE if mistake.in_programs_only)
+BY_HAND = tuple(mistake for mistake in CATALOGUE if not mistake.in_programs_only)
+
+_suspects: WeakKeyDictionary[Model, dict[object, list[Mistake]]] = WeakKeyDictionary()
+
+
+def suspects(
+    problem: Problem, steps: Iterable[Symbol], among: tuple[Mistake, ...] = BY_HAND
+) -> list[Mistake]:
+    """Those that are made in any of these steps."""
+    known, wanted = _suspects.setdefault(problem.model, {}), frozenset(steps)
+    if (found := known.get(key := (wanted, among))) is None:
+        found = known[key] = [each for each in among if wanted & each.touched(problem)]
+    return found

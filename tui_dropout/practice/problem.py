@@ -1,17 +1,15 @@
 """A problem to be worked, rightly or not, and the questions that can be asked of it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from tui_dropout.core import lcg
 from tui_dropout.core.arrays import Mask, Numbers, Vector
-from tui_dropout.core.expressions import Symbol
+from tui_dropout.core.expressions import Symbol, Values
 from tui_dropout.core.model import Model
-from tui_dropout.core.network import Units
 from tui_dropout.core.rules import CARRIED
 from tui_dropout.core.setup import Setup
 from tui_dropout.core.update import FIRST, Start, Update
@@ -19,6 +17,7 @@ from tui_dropout.core.update import FIRST, Start, Update
 # What a mask is made from. The core takes a mask as given, so these are the steps of no model.
 STATE, DRAWS, KEEPS = Symbol("state", "state"), Symbol("draws", "u"), Symbol("keeps", "")
 _NO_STEPS = Model(())
+_MOST_KEPT = 100  # numbers in an update that is remembered under other masks
 _OLD_ROLES = {new.role: old.role for new, old in CARRIED.items()}
 
 
@@ -49,34 +48,29 @@ RIGHT_DRAWING = Drawing()
 
 @lru_cache(maxsize=512)
 def _leading_to(model: Model, symbol: Symbol) -> tuple[Symbol, ...]:
-    parts = model.steps[symbol].expr.walk() if symbol in model.steps else ()
-    used = dict.fromkeys(part for part in parts if isinstance(part, Symbol))
+    used = dict.fromkeys(model.steps[symbol].expr.all_of(Symbol) if symbol in model.steps else ())
     return (*dict.fromkeys(each for part in used for each in _leading_to(model, part)), symbol)
 
 
-@dataclass(frozen=True, eq=False)
 class Problem:
-    setup: Setup
-    model_for: Callable[[Setup], Model] = lambda setup: _NO_STEPS
-    start: Start = FIRST
-    count: int = 1  # of the draws, where they are what is asked for
-    skip: int = 0  # draws used up before this problem's own
+    def __init__(
+        self,
+        setup: Setup,
+        model_for: Callable[[Setup], Model] = lambda setup: _NO_STEPS,
+        start: Start = FIRST,
+        count: int = 1,  # of the draws, where they are what is asked for
+        skip: int = 0,  # draws used up before this problem's own
+    ) -> None:
+        self.setup, self.model_for, self.start = setup, model_for, start
+        self.count, self.skip, self.model = count, skip, model_for(setup)
+        self.masked_layers = [units for units in self.model.layers if units.has_dropout]
+        masks = self._masks(self.model, 0, RIGHT_DRAWING) if skip else {}
+        self._updates = [Update(setup, start, self.model, masks)]
+        self._under_masks: dict[object, Update] = {}
+        self._needs: dict[str, list[Symbol]] = {}
 
-    @cached_property
-    def model(self) -> Model:
-        return self.model_for(self.setup)
-
-    @cached_property
-    def _first(self) -> Update:
-        return Update(self.setup, self.start, self.model, self._masks(self.model, 0, RIGHT_DRAWING))
-
-    @cached_property
-    def _second(self) -> Update:
-        return Update(self.setup, following(self._first), self.model)
-
-    @cached_property
-    def masked_layers(self) -> list[Units]:
-        return [units for units in self.model.layers if units.has_dropout]
+    def under(self, setup: Setup, start: Start | None = None) -> "Problem":
+        return Problem(setup, self.model_for, start or self.start, self.count, self.skip)
 
     @property
     def layer(self) -> int | None:
@@ -103,15 +97,17 @@ class Problem:
             return setup.take_mask(layer, number)
         draws, p = drawing.draws(setup, len(span), span.start + self.skip), setup.rate(layer)
         kept = drawing.keeps(draws, p) if drawing.keeps else setup.keeps(draws, setup.bound(p))
-        return kept.reshape(setup.batch_shape[0], -1)
+        return kept.reshape(setup.outline.rows, -1)
 
-    def _masks(self, model: Model, offset: int, drawing: Drawing) -> dict[str, Mask]:
+    def _masks(self, model: Model, offset: int, drawing: Drawing) -> dict[str, Numbers]:
         used = (units for units in self.masked_layers if units.mask.name in model.givens)
         return {units.mask.name: self.mask(units.number, offset, drawing) for units in used}
 
     def update(self, offset: int = 0) -> Update:
         """Worked rightly."""
-        return self._second if offset else self._first
+        if offset == len(self._updates):
+            self._updates.append(Update(self.setup, following(self._updates[-1]), self.model))
+        return self._updates[offset]
 
     def reworked(
         self,
@@ -127,14 +123,24 @@ class Problem:
             start = following(before or self.reworked(0, answers))
         else:
             start = right.start
-        if drawing is RIGHT_DRAWING:
-            masks = (units.mask for units in self.masked_layers)
-            known = {mask.name: right[mask] for mask in masks if mask.name in self.model.givens}
-        else:
-            known = self._masks(model, offset, drawing)
+        own = {} if drawing is RIGHT_DRAWING else self._masks(model, offset, drawing)
         for (symbol, update), values in answers.items():
             if update == offset:
-                known[symbol.name] = values.reshape(symbol.shape)
+                own[symbol.name] = values.reshape(symbol.shape)
+        if answers or before or model.changed or model.size > _MOST_KEPT:
+            return self._changed(right, start, model, own)
+        key = (offset, *(mask.tobytes() for mask in own.values()))
+        if key not in self._under_masks:  # many ways of drawing come to the same short mask
+            self._under_masks[key] = self._changed(right, start, model, own)
+        return self._under_masks[key]
+
+    def _changed(self, right: Update, start: Start, model: Model, own: Values) -> Update:
+        """What none of the changes reaches is not worked again."""
+        carried = () if start is right.start else start.values
+        known = right.trace.copy()
+        for name in self.model.worked_from(model.changed.union(own, carried)):
+            known.pop(name, None)
+        known.update(own)
         return Update(self.setup, start, model, known)
 
     @np.errstate(all="ignore")
@@ -142,9 +148,9 @@ class Problem:
         self, question: Question, update: Update | None = None, drawing: Drawing = RIGHT_DRAWING
     ) -> Numbers:
         symbol = question.symbol
-        if symbol == STATE:
+        if symbol.role == STATE.role:
             return drawing.states(self.count, self.setup.seed, self.skip).astype(np.int64)
-        if symbol == DRAWS:
+        if symbol.role == DRAWS.role:
             return drawing.draws(self.setup, self.count, self.skip)
         if symbol.role == "mask":
             return self.mask(symbol.layer, question.update, drawing).ravel()
@@ -154,6 +160,11 @@ class Problem:
 
     def needs(self, symbol: Symbol) -> list[Symbol]:
         """All that a value is worked from, in order, and last itself."""
+        if symbol.name not in self._needs:
+            self._needs[symbol.name] = self._needed_for(symbol)
+        return self._needs[symbol.name]
+
+    def _needed_for(self, symbol: Symbol) -> list[Symbol]:
         if symbol in (STATE, DRAWS):
             return [] if self.setup.draws is not None else [STATE, DRAWS][: 1 + (symbol == DRAWS)]
         needed = _leading_to(self.model, symbol)

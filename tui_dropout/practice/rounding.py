@@ -1,8 +1,9 @@
 """How well typed numbers fit a value: the one rule for rounding."""
 
+import math
 from collections.abc import Callable, Sequence
 from enum import IntEnum
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,7 @@ _SLACK = 1 + 1e-9  # so that a tie may be rounded either way
 _DECIMALS, _DIGITS = 4, 3  # an answer needs one or the other
 _FEWEST_CARRIED, _MOST_CARRIED = 3, 12  # decimals
 _NEAR_SHARE, _NEAR_UNITS = 0.002, 10  # how far rounding on the way may take an answer that passes
+_FAR = 0.02  # as a share, or as a difference
 _SAMPLE = 256
 _HAND_SIZED, _MOST_BOUNDED = 5000, 200_000  # products in an update
 
@@ -64,6 +66,8 @@ def last_places(values: Vector) -> Vector:
         if ends.any():
             place[open_[ends]] = unit[ends]
             open_, sizes, leading = open_[~ends], sizes[~ends], leading[~ends]
+        if not len(open_):
+            break
     return place
 
 
@@ -72,10 +76,25 @@ def _coarsest_allowed(values: Numbers) -> Vector:
     return np.maximum(10.0**-_DECIMALS, leading_place(values) * 10.0 ** (1 - _DIGITS))
 
 
+def _is_in_reach(typed: Numbers, values: Numbers) -> bool:
+    """No rounding goes further. A sample rules out most values, which spares any finer work."""
+    if (stride := len(values) // _SAMPLE) > 1:
+        typed, values = typed[::stride], values[::stride]
+    for x, value in zip(typed.tolist(), values.tolist(), strict=True):
+        if not math.isfinite(value):
+            if not math.isnan(x):
+                return False
+        elif not ((gap := abs(x - value)) <= _FAR or gap <= _FAR * abs(value)):
+            return False
+    return True
+
+
 def confusable(a: Numbers, b: Numbers) -> bool:
     """Whether one plain rounding might pass for both."""
     if a.dtype.kind != "f":
         return bool(same(a, b).all())
+    if not _is_in_reach(a, b):
+        return False
     reach = (_coarsest_allowed(a) + _coarsest_allowed(b)) / 2 * _SLACK
     return bool((np.isfinite(b) & (np.abs(a - b) <= reach)).all())
 
@@ -101,7 +120,8 @@ class Typed:
         if self._places is None or len(self.values) > _HAND_SIZED:  # reading twice would be slow
             return last_places(self.values)
         places = self._places()
-        return np.where(places == 1, last_places(self.values), places)  # 1250 may be to the ten
+        is_whole = places == 1  # 1250 may be to the ten
+        return np.where(is_whole, last_places(self.values), places) if is_whole.any() else places
 
     @cached_property
     def _needed_place(self) -> Vector:
@@ -110,12 +130,16 @@ class Typed:
         is_enough = (self._place <= coarsest * _SLACK) | (coarsest >= 1)
         return np.where(is_enough, np.minimum(self._place, coarsest), 10.0**-_DECIMALS)
 
+    @cached_property
+    def _noise(self) -> Vector:
+        return np.abs(self.values * 1e-15)
+
     def _between(self, least: Numbers, most: Numbers, place: "Vector | float") -> Mask:
-        reach = place / 2 * _SLACK + np.abs(self.values * 1e-15)
+        reach = place * (_SLACK / 2) + self._noise
         return (least - reach <= self.values) & (self.values <= most + reach)
 
     def _nearness(self, value: Numbers) -> Numbers:
-        unit = np.clip(self._place, 10.0**-_DECIMALS, 10.0**-_FEWEST_CARRIED)
+        unit = self._place.clip(10.0**-_DECIMALS, 10.0**-_FEWEST_CARRIED)
         reach: Numbers = np.maximum(np.abs(value) * _NEAR_SHARE, unit * _NEAR_UNITS)
         return reach
 
@@ -123,17 +147,8 @@ class Typed:
         reach = self._nearness(value)
         return self._between(value - reach, value + reach, self._needed_place)
 
-    @np.errstate(all="ignore")
     def could_be(self, value: Numbers) -> bool:
-        """A sample rules out most values, which spares working out their bounds."""
-        stride = max(len(value) // _SAMPLE, 1)
-        typed, value = self.values[::stride], value[::stride] * 1.0
-        reach = np.maximum(
-            np.abs(value) * 10 * _NEAR_SHARE, 2 * _NEAR_UNITS * 10.0**-_FEWEST_CARRIED
-        )
-        return bool(
-            np.where(np.isfinite(value), abs(typed - value) <= reach, np.isnan(typed)).all()
-        )
+        return _is_in_reach(self.values, value)
 
     @property
     def is_print_out(self) -> bool:
@@ -178,8 +193,8 @@ class Typed:
         is_by_hand = _products(update) <= _HAND_SIZED
         if not open_.any() or not (is_by_hand or self.could_be(truth)):
             return []
-        near = np.any([self._is_near(value) for value in target.values], axis=0)
-        place, found = self._needed_place, []
+        near = reduce(np.logical_or, map(self._is_near, target.values))
+        place = self._needed_place
         has_root = symbol.role == W.role and S in update.setup.rule.steps
         if _products(update) > _MOST_BOUNDED:
             # Too long to bound: a program's noise, and an input's last digit scaled a little.
@@ -189,19 +204,23 @@ class Typed:
         def bounds(kind: type[Bounds], decimals: int) -> tuple[Numbers, Numbers]:
             return kind(update, target.answers, target.offset, decimals).of(symbol)
 
-        decimals = np.clip(np.rint(-np.log10(place)), _FEWEST_CARRIED, _MOST_CARRIED)
+        found, could_be_fair = [], np.zeros_like(near)
         if is_by_hand:
             least, most = roughest = bounds(ByHand, _FEWEST_CARRIED)
             fair = self._between(least, most, np.minimum(self._place, 10.0**-_FEWEST_CARRIED))
+            found.append((Fit.BLURRED, fair & (self._place * _SLACK >= 10.0**-_FEWEST_CARRIED)))
+            could_be_fair = self._between(least, most, place)
+        if not (near | could_be_fair).any():
+            return found
+        if is_by_hand:
             found += [
-                (Fit.BLURRED, fair & (self._place * _SLACK >= 10.0**-_FEWEST_CARRIED)),
                 (Fit.SHORT, near & self._between(least, most, rough) & (rough > place)),
                 (Fit.EARLY, near & self._between(2 * least - truth, 2 * most - truth, place)),
             ]
-            could_be_fair = self._between(least, most, place)
             if (is_rougher := open_ & near & (place > 2 * 10.0**-_DECIMALS)).any():
                 rougher = bounds(ByHand, _FEWEST_CARRIED - 1)
                 found.append((Fit.EARLY, is_rougher & self._between(*rougher, place)))
+        decimals = np.rint(-np.log10(place)).clip(_FEWEST_CARRIED, _MOST_CARRIED)
         for k in map(int, np.unique(decimals[open_])):
             these = open_ & (decimals == k)
             if is_by_hand and (these & could_be_fair).any():

@@ -1,6 +1,5 @@
 """A drill as it is set: what is given, and what is asked. It states all that the answer needs."""
 
-import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -70,7 +69,8 @@ def _in_full(x: float) -> Side:
     """A given is not cut to four decimals, or an answer worked from it could be marked wrong."""
     text = f"{x + 0.0:.12g}"
     is_exact = abs(float(text) - x) <= abs(x) * 1e-14
-    return Side(re.sub(r"e\+?(-?)0*", r"e\1", text).replace("-", "−"), is_exact)
+    digits, e, power = text.partition("e")
+    return Side(f"{digits}{e}{int(power) if e else ''}".replace("-", "−"), is_exact)
 
 
 def _listed_in_full(values: "Numbers | float") -> Side:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from decimal import Context, Decimal
 from fractions import Fraction
+from functools import cache
 from typing import NamedTuple
 
 from tui_dropout.core.arrays import Mask, Vector
@@ -26,8 +27,8 @@ class Side(NamedTuple):
 
 
 def _decimal(x: float | Fraction) -> Decimal:
-    if isinstance(x, Fraction):
-        return _WIDE.divide(x.numerator, x.denominator)
+    if type(x) is Fraction:
+        return _WIDE.divide(*x.as_integer_ratio())
     return Decimal(f"{float(x):.{_MOST_DIGITS}g}")
 
 
@@ -36,8 +37,13 @@ def _to_four_decimals(value: Decimal) -> int:
     return value.adjusted() + 5 if -4 <= value.adjusted() < 12 else 0
 
 
+@cache
+def _keeping(digits: int) -> Context:
+    return Context(prec=min(digits, _WIDE.prec))
+
+
 def _rounded(value: Decimal, digits: int) -> Decimal:
-    return Decimal(f"{value:.{digits - 1}e}").normalize(_WIDE)
+    return value.normalize(_keeping(digits))
 
 
 def _usual_digits(value: Decimal) -> int:
@@ -54,16 +60,17 @@ def last_place(x: Fraction) -> Fraction:
 
 def given(x: float | Fraction, extra: int = 0) -> Side:
     """A number at face value, however small: whole if it is short, or else rounded."""
-    if x == 0 or (isinstance(x, float) and not math.isfinite(x)):
+    if not x or (isinstance(x, float) and not math.isfinite(x)):
         return Side(f"{x + 0.0:g}")
     value = _decimal(x)
-    digits = min(max(7, _to_four_decimals(value)), 12) + extra
+    plain_digits = _to_four_decimals(value)
+    digits = extra + (7 if plain_digits < 7 else min(plain_digits, 12))
     shown = _rounded(value, digits)
     # A float counts as exact if its next five digits are zeros.
-    is_exact = shown == (value if isinstance(x, Fraction) else _rounded(value, digits + 5))
+    is_exact = shown == value or (type(x) is not Fraction and shown == _rounded(value, digits + 5))
     if not is_exact:
         shown = _rounded(value, _usual_digits(value) + extra)
-    text = f"{shown:f}" if _to_four_decimals(value) else f"{shown:e}".replace("+", "")
+    text = f"{shown:f}" if plain_digits else f"{shown:e}".replace("+", "")
     return Side(text.replace("-", "−"), is_exact)
 
 

@@ -1,14 +1,13 @@
 """DIAGNOSE: whether a result is a command's answer for the present set-up, and if not, why."""
 
 import re
-from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 
 import numpy as np
 
 from tui_dropout.commands import arguments, checks, learner_answers
-from tui_dropout.commands.calculating import ahead, next_update, one_pass
+from tui_dropout.commands.calculating import next_update, one_pass
 from tui_dropout.commands.command import Command, Outcome
 from tui_dropout.commands.learner_answers import Response
 from tui_dropout.commands.output import Said
@@ -18,7 +17,7 @@ from tui_dropout.core.expressions import Symbol
 from tui_dropout.core.model import model_of
 from tui_dropout.core.rules import G, V, W
 from tui_dropout.core.setup import MOST_LAYERS
-from tui_dropout.core.update import Update
+from tui_dropout.core.update import NotFinite, Update
 from tui_dropout.explain.document import Document, Line, prose
 from tui_dropout.practice import asking, grading
 from tui_dropout.practice.feedback import feedback
@@ -29,7 +28,7 @@ from tui_dropout.practice.statement import quantity
 from tui_dropout.text.equations import chain, given
 from tui_dropout.text.refusal import Refusal
 
-_LOOK_AHEAD = 3  # updates
+_LOOK_AHEAD = 2  # updates
 _PASSES = ("train", "eval", "mask", "rand", "predict")
 _OF_LAST_LAYER = {"update": W, "velocity": V, "gradient": G}
 _OF_LAYER = re.compile(rf"(?P<kind>[gdv]?)(?P<owner>[wb]?)(?P<layer>[1-{MOST_LAYERS}])(?<=..)")
@@ -98,13 +97,14 @@ def _nearby(state: State, update: Update, symbol: Symbol) -> Iterator[tuple[str,
     for step in reversed(update.model.steps):
         if step.size == symbol.size:
             yield f"That is the right {quantity(step)}", update[step]
-    with suppress(Refusal):  # the draws may run out, or the run diverge
-        for count in range(2, _LOOK_AHEAD + 1):
-            (run,) = deque(ahead(state, count), maxlen=1)
-            if later := run.update:
-                with suppress(KeyError):  # the settings have changed since this one began
-                    words = f"Those are the right {_noun(symbol)} for update {later.number:,}"
-                    yield words, later[as_trained(symbol, later.model)]
+    later = update
+    with suppress(Refusal, NotFinite):  # the draws may run out, or the run diverge
+        for _ in range(_LOOK_AHEAD):
+            checks.check_updates(state.setup, later.next_start)
+            later = Update(state.setup, later.next_start).work()
+            with suppress(KeyError):  # the settings have changed since this one began
+                words = f"Those are the right {_noun(symbol)} for update {later.number:,}"
+                yield words, later[as_trained(symbol, later.model)]
 
 
 def _noun(symbol: Symbol) -> str:
@@ -181,12 +181,10 @@ def _diagnose(state: State, asked: tuple[str, Response]) -> Outcome:
     return Outcome(state, Said(lambda: document, **learner_answers.fields_of(verdict)), notes)
 
 
-DIAGNOSE = Command(
-    "DIAGNOSE",
-    "TRAIN | MASK | UPDATE | W1 | … x…",
-    "Say whether x is that command's answer, and if not, why",
-    _read,
-    _diagnose,
-    "DIAGNOSE TRAIN 20 0 10 0",
-    words=tuple(name.upper() for name in _WORDS),
+# fmt: off
+COMMANDS = (
+    Command("DIAGNOSE", "TRAIN | MASK | UPDATE | W1 | … x…",
+            "Say whether x is that command's answer, and if not, why", _read, _diagnose,
+            "DIAGNOSE TRAIN 20 0 10 0", words=tuple(name.upper() for name in _WORDS)),
 )
+# fmt: on

@@ -16,10 +16,6 @@ from tui_dropout.commands.state import NO_RUN, State
 from tui_dropout.core.setup import Dataset, Setup
 from tui_dropout.core.update import FIRST
 from tui_dropout.explain.document import Line, prose
-from tui_dropout.lab import fit
-from tui_dropout.lab.training import datasets
-from tui_dropout.lab.training.own_table import own_table
-from tui_dropout.reading.columns import read_columns
 from tui_dropout.reading.numbers import read_integer
 from tui_dropout.text import files
 from tui_dropout.text.formatting import counted, exact, listed
@@ -41,10 +37,13 @@ def _read_data(text: str) -> str:
         return text
     if any(mark in text for mark in "./\\"):
         raise Refusal("put @ before a file's name, as in DATA @iris.csv", (0, len(text)))
-    return arguments.choice((*datasets.BUILT_IN, "@file"))(text)
+    return arguments.choice((*_ABOUT, "@file"))(text)
 
 
 def _from_file(path: Path, key: str) -> tuple[Setup, str, list[str]]:
+    from tui_dropout.lab.training.own_table import own_table
+    from tui_dropout.reading.columns import read_columns
+
     columns, chosen, notes = read_columns(path, key)
     # In full, so that what SAVE writes finds the same file from any folder.
     place = str(path.absolute())
@@ -82,6 +81,9 @@ def _chosen(setup: Setup) -> Iterator[Line]:
 
 
 def _data(state: State, text: str) -> Outcome:
+    from tui_dropout.lab import fit
+    from tui_dropout.lab.training import datasets
+
     if text in datasets.BUILT_IN:
         setup, about, notes = datasets.BUILT_IN[text](), _ABOUT[text], list[str]()
     else:
@@ -136,6 +138,8 @@ def _check_network(setup: Setup, data: Dataset) -> None:
 
 
 def _fit(state: State, epochs: int | None) -> Work:
+    from tui_dropout.lab import fit
+
     setup, data = state.setup, _data_of(state.setup)
     _check_network(setup, data)
     rows, outputs = min(setup.batch, setup.rows), setup.network[-1].units
@@ -164,7 +168,7 @@ def _fit(state: State, epochs: int | None) -> Work:
 COMMANDS = (
     Command("DATA", "digits | moons | @file [TARGET column]",
             "Start afresh on data, with a network and settings that suit it",
-            _read_data, _data, "DATA digits", words=tuple(datasets.BUILT_IN), mode="TRAIN"),
+            _read_data, _data, "DATA digits", words=tuple(_ABOUT), mode="TRAIN"),
     Command("ROWS", "n", "Train on n rows of the data, and hold out the rest",
             read_integer, _sets("rows"), "ROWS 300", needs_data=True),
     Command("NOISE", "f", "Make this share of the training labels wrong",

@@ -1,6 +1,7 @@
-"""The commands of the Lab: each checks the set-up, and hands it to its experiment."""
+"""The commands of the Lab: each imports its experiment, and hands it a checked set-up."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,20 +15,21 @@ from tui_dropout.core.rules import RULES
 from tui_dropout.core.run import Run
 from tui_dropout.core.update import FIRST
 from tui_dropout.explain.document import prose
-from tui_dropout.lab import coadapt, expect, race, thinned
-from tui_dropout.lab.experiment import Result
 from tui_dropout.text.limits import MAX_ELEMENTS, MAX_TOTAL_ELEMENTS, MAX_UPDATES
 from tui_dropout.text.refusal import Refusal
+
+if TYPE_CHECKING:
+    from tui_dropout.lab.experiment import Result
 
 PASSES, RACE_UPDATES = 10_000, 100
 _OVERFLOW = "the outputs overflow float64; lower the input or the weights"
 
 
-def answer_of(result: Result) -> Said:
+def answer_of(result: "Result") -> Said:
     return Said(lambda: [result.table(), prose(result.finding())], list, **result.fields())
 
 
-def shown(state: State, result: Result, notes: Sequence[str] = ()) -> Outcome:
+def shown(state: State, result: "Result", notes: Sequence[str] = ()) -> Outcome:
     return Outcome(state, answer_of(result), notes, Request("LAB", result))
 
 
@@ -37,6 +39,8 @@ def _mask_notes(state: State) -> list[str]:
 
 
 def _expect(state: State, passes: int | None) -> Work:
+    from tui_dropout.lab import expect
+
     setup, (evaluation, _) = state.setup, one_pass(state, training=False)
     work = expect.work_of_a_pass(setup)
     passes = passes or max(1, min(PASSES, MAX_TOTAL_ELEMENTS // work))
@@ -49,6 +53,8 @@ def _expect(state: State, passes: int | None) -> Work:
 
 
 def _thinned(state: State, _: None) -> Outcome:
+    from tui_dropout.lab import thinned
+
     setup, most = state.setup, thinned.MOST_THINNED
     checks.input_of(setup)
     outline, last = checks.outline_of(setup), setup.depth - 1
@@ -70,12 +76,14 @@ def _thinned(state: State, _: None) -> Outcome:
     except OverflowError:
         raise Refusal(_OVERFLOW) from None
     notes = _mask_notes(state)
-    if expect.has_earlier_dropout(setup):
+    if outline.has_earlier_dropout:
         notes.append(f"only layer {last} is thinned here; the layers before it are as in EVAL")
     return shown(state, result, notes)
 
 
 def _coadapt(state: State, _: None) -> Work:
+    from tui_dropout.lab import coadapt
+
     result = yield from coadapt.coadapt(state.setup)
     notes = _mask_notes(state)
     if state.setup.draws is not None:
@@ -86,6 +94,8 @@ def _coadapt(state: State, _: None) -> Work:
 
 
 def _race(state: State, updates: int | None) -> Work:
+    from tui_dropout.lab import race
+
     setup, notes = state.setup, []
     if course := race.course_of(setup):
         start = course._replace(rule=RULES["signed"], lr=0.0)

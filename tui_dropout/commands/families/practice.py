@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from tui_dropout.commands import arguments, learner_answers
 from tui_dropout.commands.command import Command, Consult, Forget, Outcome, Remember, Request
-from tui_dropout.commands.families.diagnose import DIAGNOSE
 from tui_dropout.commands.learner_answers import Response
 from tui_dropout.commands.output import Said
 from tui_dropout.commands.quiz import own_drill
@@ -336,6 +335,5 @@ COMMANDS = (
     Command("PROGRESS", "[RESET]", "Show each skill's accuracy and your commonest mistakes",
             lambda text: arguments.choice(("reset",))(text) if text else None, _progress,
             words=("RESET",)),
-    DIAGNOSE,
 )
 # fmt: on
