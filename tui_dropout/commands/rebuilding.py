@@ -45,6 +45,8 @@ def command_name(field: str, layer: int | None = None) -> str:
 def argument(value: Any, spell: Speller = spelt) -> str:
     """A setting's value as its command takes it."""
     match value:
+        case float():
+            return exact(value)
         case np.ndarray():
             return spell(value.astype(np.float64, copy=False))
         case Bowl(k, c):
@@ -59,7 +61,7 @@ def argument(value: Any, spell: Speller = spelt) -> str:
             return " ".join(f"{units} {activation}" for units, activation in value or ()) or "AUTO"
         case int() if abs(value) >= 10**MAX_DIGITS:
             return hex(value)  # as it was typed: in decimal it would pass the limit
-    return exact(value) if isinstance(value, float) else str(value)
+    return str(value)
 
 
 def arguments_of(entry: Entry, spell: Speller = spelt) -> str:
@@ -85,9 +87,16 @@ def changes(setup: Setup, before: Setup | None) -> Iterator[Entry]:
     """What to type to get from `before`, or from NEW and any DATA, to `setup`."""
     fresh = setup.data.opening if setup.data else _DEFAULTS
     stated = _STATED_WITH_DATA if setup.data else _ALWAYS_STATED
+    earlier = before or fresh
+    with_entries = {entry.field for entry in (*setup.entries, *earlier.entries)}
     for field in FIELDS:
-        now, was = _typed(setup, field), _typed(before or fresh, field)
-        if not _same(now, was) or (before is None and field in stated):
+        is_stated, value = before is None and field in stated, getattr(setup, field)
+        if field not in with_entries:
+            if is_stated or not _same(value, getattr(earlier, field)):
+                yield Entry(field, None, (value,))
+            continue
+        now, was = _typed(setup, field), _typed(earlier, field)
+        if is_stated or not _same(now, was):
             gone = {entry.layer for entry in was} - {entry.layer for entry in now}
             yield from (Entry(field, entry.layer, (None,)) for entry in was if entry.layer in gone)
             yield from now[before is None and now[0].items[0] is None and now[0] is not now[-1] :]

@@ -1,6 +1,7 @@
 """The numbers that people mean by floats: 0.1 is a tenth, and 0.3333333333333333 a third."""
 
 import math
+from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 
@@ -11,7 +12,7 @@ _LARGEST_DENOMINATOR = 10**6
 def meant(x: float) -> Fraction:
     x = float(x)
     if float(short := f"{x:.15g}") == x:
-        return Fraction(short)
+        return Fraction(*Decimal(short).as_integer_ratio())
     simple = Fraction(x).limit_denominator(_LARGEST_DENOMINATOR)
     return simple if float(simple) == x else Fraction(repr(x))
 

@@ -42,9 +42,9 @@ def flatten(document: Iterable[Block]) -> Iterator[Line]:
         if isinstance(block, Table):
             rows = [block.header, *block.rows] if any(block.header) else block.rows
             widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-            pad = str.rjust if block.numeric else str.ljust
+            layout = "".join(f"  %{'' if block.numeric else '-'}{width}s" for width in widths)
             for row in rows:
-                yield Line("code", "  " + "  ".join(map(pad, row, widths)).rstrip())
+                yield Line("code", (layout % tuple(row)).rstrip())
         elif block.kind in ("maths", "given"):
             yield Line(block.kind, "  " + block.text)
         else:

@@ -50,11 +50,15 @@ def mask_source(setup: Setup, layer: int | None = None, number: int = 1) -> str:
     return f"from {which} of seed {seed}"
 
 
+def _draw(setup: Setup, skip: int) -> float:
+    return lcg.draw(setup.seed, skip + 1).u if setup.draws is None else float(setup.draws[skip])
+
+
 def mask_working(setup: Setup, layer: int | None = None, number: int = 1) -> Document:
     """Each draw against the rate."""
     draws, p = setup.draws_of(layer, number), setup.rate(layer)
     lines: Document = [
-        maths(f"{indexed('u', j)}: {verdict(setup, float(setup.take_draws(1, draws[j])[0]), p)}")
+        maths(f"{indexed('u', j)}: {verdict(setup, _draw(setup, draws[j]), p)}")
         for j in shown_elements(len(draws))
     ]
     return with_gap(lines, len(draws))

@@ -2,10 +2,9 @@
 
 import math
 from collections.abc import Callable
-from decimal import Context
+from decimal import Context, Decimal
 from fractions import Fraction
-from itertools import repeat
-from operator import truediv
+from typing import TypeAlias
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -16,112 +15,126 @@ from tui_dropout.core.exact import meant
 from tui_dropout.core.expressions import Element, Expr, Index, Symbol
 from tui_dropout.core.update import Update
 
+# A numerator and a positive denominator. A Fraction's arithmetic is several times slower.
+Ratio: TypeAlias = tuple[int, int]
+
 _HAND_SIZED = 300  # numbers in an update; a larger one is shown as float64 has it
-_MOST_BITS, _HIGHEST_POWER = 200, 64  # past which a fraction is not worth keeping exact
+_MOST_BITS, _HIGHEST_POWER = 200, 64  # past which a ratio is not worth keeping exact
 
 _FORTY_DIGITS = Context(prec=40, Emin=-700, Emax=700)
 
-_known: WeakKeyDictionary[Update, dict[tuple[str, Index], Fraction]] = WeakKeyDictionary()
+_known: WeakKeyDictionary[Update, dict[tuple[str, Index], Ratio]] = WeakKeyDictionary()
+
+
+def _meant(x: float) -> Ratio:
+    if not math.isfinite(x):
+        raise ArithmeticError
+    return meant(x).as_integer_ratio()
+
+
+def _lowest(above: int, below: int) -> Ratio:
+    common = math.gcd(above, below)
+    return above // common, below // common
+
+
+def _manageable(above: int, below: int) -> Ratio:
+    is_small = (abs(above) | below).bit_length() <= _MOST_BITS
+    return (above, below) if is_small else _FORTY_DIGITS.divide(above, below).as_integer_ratio()
 
 
 @np.errstate(all="raise", under="ignore")
-def _in_floats(function: Callable[..., float], *arguments: Fraction) -> float:
-    return function(*map(np.float64, arguments))
+def _in_floats(function: Callable[..., float], *arguments: Ratio) -> float:
+    return function(*(np.float64(above / below) for above, below in arguments))
 
 
-def _ratio(expr: Expr, value_of: Callable[[Expr], Fraction]) -> tuple[int, int]:
-    """Not in lowest terms: reducing at every operation would take most of the time."""
-    if not expr.parts:
-        return value_of(expr).as_integer_ratio()
-    (above, below), *others = map(_ratio, expr.parts, repeat(value_of))
-    if isinstance(expr, ex.Product):
-        for a, b in others:
-            above, below = above * a, below * b
-    elif isinstance(expr, ex.Sum):
-        for a, b in others:
-            above, below = above * b + a * below, below * b
-    elif isinstance(expr, ex.Negative):
-        above = -above
-    elif isinstance(expr, ex.Quotient):
-        above, below = above * others[0][1], below * others[0][0]
-    elif isinstance(expr, ex.Power):
-        return _power(Fraction(above, below), Fraction(*others[0])).as_integer_ratio()
-    elif isinstance(expr, ex.Call):
-        result = _in_floats(expr.function.apply, x := Fraction(above, below))
-        return (x if result == float(x) else meant(result)).as_integer_ratio()
-    if not below:
+def _power(x: Ratio, n: Ratio) -> Ratio:
+    if n[1] > 1 or abs(n[0]) > _HIGHEST_POWER:
+        return _meant(_in_floats(pow, x, n))
+    above, below = x if n[0] >= 0 else _inverse(x)
+    return _manageable(above ** abs(n[0]), below ** abs(n[0]))
+
+
+def _inverse(x: Ratio) -> Ratio:
+    above, below = x
+    if not above:
         raise ZeroDivisionError
+    return (below, above) if above > 0 else (-below, -above)
+
+
+def _worked(expr: Expr, update: Update | None) -> Ratio:
+    """Not in lowest terms."""
+    if isinstance(expr, ex.Number):
+        return expr.value if type(expr.value) is tuple else _meant(expr.value)
+    if isinstance(expr, Element):
+        assert update is not None
+        return exact_ratio(update, expr.symbol, expr.index)
+    above, below = first = _worked(expr.parts[0], update)
+    if isinstance(expr, ex.Negative):
+        return -above, below
+    if isinstance(expr, ex.Call):
+        result = _in_floats(expr.function.apply, first)
+        return first if result == above / below else _meant(result)
+    for part in expr.parts[1:]:
+        a, b = other = _worked(part, update)
+        if isinstance(expr, ex.Sum):
+            above, below = above * b + a * below, below * b
+        elif isinstance(expr, ex.Power):
+            above, below = _power(_lowest(*first), _lowest(*other))
+        else:
+            a, b = _inverse(other) if isinstance(expr, ex.Quotient) else other
+            above, below = above * a, below * b
     return above, below
 
 
-def _power(x: Fraction, n: Fraction) -> Fraction:
-    if n.denominator == 1 and abs(n.numerator) <= _HIGHEST_POWER:
-        return _manageable(x**n.numerator)
-    return meant(_in_floats(pow, x, n))
-
-
-def _number(leaf: Expr) -> Fraction:
-    assert isinstance(leaf, ex.Number)
-    if type(leaf.value) is Fraction:
-        return leaf.value
-    if not math.isfinite(leaf.value):
-        raise ArithmeticError
-    return meant(leaf.value)
-
-
-def exactly(expr: Expr, value_of: Callable[[Expr], Fraction] = _number) -> Fraction:
-    """One element's formula, in fractions. Raises ArithmeticError where it has no value."""
-    return Fraction(*_ratio(expr, value_of)) if expr.parts else value_of(expr)
-
-
-def _manageable(x: Fraction) -> Fraction:
-    above, below = x.as_integer_ratio()
-    is_small = (abs(above) | below).bit_length() <= _MOST_BITS
-    return x if is_small else Fraction(_FORTY_DIGITS.divide(above, below))
-
-
-def _from_step(update: Update, symbol: Symbol, index: Index) -> Fraction:
-    def value_of(e: Expr) -> Fraction:
-        return exact_value(update, e.symbol, e.index) if isinstance(e, Element) else _number(e)
-
-    expr = update.model.element_formula(symbol, index)
-    computed = float(symbol.pick(update.trace, index))
+def exactly(expr: Expr, update: Update | None = None) -> Ratio | None:
+    """One element's formula, whose numbers may be ratios. None where it has no value."""
     try:
-        value = _manageable(exactly(expr, value_of))
-    except ArithmeticError:  # such as the logarithm of an output that has rounded to 0
-        return meant(computed)
-    is_off = expr.all_of(ex.Call) and not math.isclose(value, computed, rel_tol=1e-9, abs_tol=1e-12)
-    return meant(computed) if is_off else value
+        return _lowest(*_worked(expr, update))
+    except ArithmeticError:
+        return None
 
 
-def _inherited(update: Update) -> dict[tuple[str, Index], Fraction]:
+def _from_step(update: Update, symbol: Symbol, index: Index) -> Ratio | None:
+    expr = update.model.element_formula(symbol, index)
+    if (value := exactly(expr, update)) is None:  # as for the logarithm of an output of 0
+        return None
+    above, below = _manageable(*value)
+    is_off = expr.all_of(ex.Call) and not math.isclose(
+        above / below, symbol.pick(update.trace, index), rel_tol=1e-9, abs_tol=1e-12
+    )
+    return None if is_off else (above, below)
+
+
+def _inherited(update: Update) -> dict[tuple[str, Index], Ratio]:
     origin = update.start.origin
     if origin is None:
         return {}
     made = [symbol for symbol in origin.model.steps if symbol.name in origin.model.carried]
     return {
-        (origin.model.carried[symbol.name], index): exact_value(origin, symbol, index)
+        (origin.model.carried[symbol.name], index): exact_ratio(origin, symbol, index)
         for symbol in made
         for index in map(symbol.index, range(symbol.size))
     }
 
 
-def exact_value(update: Update, symbol: Symbol, index: Index = (0, 0)) -> Fraction:
+def exact_ratio(update: Update, symbol: Symbol, index: Index = (0, 0)) -> Ratio:
     if update.model.size > _HAND_SIZED:
-        return Fraction(f"{float(symbol.pick(update.trace, index)):.15g}")
+        return Decimal(f"{float(symbol.pick(update.trace, index)):.15g}").as_integer_ratio()
     if (known := _known.get(update)) is None:
         known = _known[update] = _inherited(update)
     if (value := known.get(key := (symbol.name, index))) is None:
-        if symbol in update.model.steps:
-            value = known[key] = _from_step(update, symbol, index)
-        else:
-            value = known[key] = meant(float(symbol.pick(update.trace, index)))
+        value = _from_step(update, symbol, index) if symbol in update.model.steps else None
+        value = known[key] = value or _meant(float(symbol.pick(update.trace, index)))
     return value
+
+
+def exact_value(update: Update, symbol: Symbol, index: Index = (0, 0)) -> Fraction:
+    return Fraction(*exact_ratio(update, symbol, index))
 
 
 def exact_array(update: Update, symbol: Symbol) -> Vector:
     """The floats nearest to the exact values, in the symbol's shape."""
     if update.model.size > _HAND_SIZED:
         return np.broadcast_to(update[symbol], symbol.shape)
-    values = (exact_value(update, symbol, symbol.index(j)) for j in range(symbol.size))
-    return np.array([truediv(*x.as_integer_ratio()) for x in values]).reshape(symbol.shape)
+    values = [exact_ratio(update, symbol, symbol.index(j)) for j in range(symbol.size)]
+    return np.array([above / below for above, below in values]).reshape(symbol.shape)

@@ -109,10 +109,11 @@ def _on_loss(u: Update) -> Iterator[str]:
     loss, network = u.model.loss, u.model.network
     if loss is None:
         return
-    setup = u.setup._replace(rule=RULES["signed"])
-    starts = (u.start, u.next_start._replace(number=u.number, origin=u))
-    before, after = (Update(setup, start) for start in starts)
-    before = before if AHEAD in u.setup.rule.steps else u
+    looks_ahead = AHEAD in u.setup.rule.steps
+    setup = u.setup._replace(rule=RULES["signed"]) if looks_ahead else u.setup
+    steady = {name: u.trace[name] for name in u.model.givens.keys() - u.model.carried.values()}
+    before = Update(setup, u.start, known=steady) if looks_ahead else u
+    after = Update(setup, u.next_start._replace(number=u.number, origin=u), known=steady)
     try:
         for each in (before, after):
             each.work(

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from decimal import Decimal
-from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -11,16 +10,18 @@ from tui_dropout.core.expressions import Expr, Index, Symbol
 from tui_dropout.core.steps import Step
 from tui_dropout.core.update import Update
 from tui_dropout.explain.document import Document, Line, maths
-from tui_dropout.explain.exact_values import exact_value, exactly
+from tui_dropout.explain.exact_values import Ratio, exact_ratio, exactly
 from tui_dropout.explain.notation import name, written
 from tui_dropout.text.equations import (
     MOST_LISTED,
     Side,
+    as_decimal,
     bracketed,
     chain,
     given,
     last_place,
     lost_digits,
+    rounded,
     shown_elements,
 )
 
@@ -49,14 +50,18 @@ class _Filled(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def _printed_ratio(ratio: tuple[int, int], extra: int) -> tuple[ex.Number, bool]:
-    text, is_exact = given(Fraction(*ratio), extra)
-    return ex.Number(Fraction(*Decimal(text.replace("−", "-")).as_integer_ratio()), text), is_exact
-
-
-def _printed(x: Fraction, extra: int = 0) -> tuple[ex.Number, bool]:
+def _printed(x: Ratio, extra: int = 0) -> tuple[ex.Number, bool]:
     """The number as it is printed, and whether that is exact."""
-    return _printed_ratio(x.as_integer_ratio(), extra)
+    text, is_exact = given(as_decimal(*x), extra)
+    return ex.Number(_read(text).as_integer_ratio(), text), is_exact
+
+
+def _read(text: str) -> Decimal:
+    return Decimal(text.replace("−", "-"))
+
+
+def _size(expr: Expr) -> int:
+    return len(expr.all_of(Expr))
 
 
 def _abridged(expr: Expr) -> Expr:
@@ -68,98 +73,87 @@ def _abridged(expr: Expr) -> Expr:
     return expr.with_parts(*[_abridged(part) for part in parts])
 
 
-def _value(expr: Expr) -> Fraction | None:
-    try:
-        return exactly(expr)
-    except ArithmeticError:
-        return None
+def _gap(one: Ratio, other: Ratio) -> Decimal:
+    return as_decimal(abs(one[0] * other[1] - other[0] * one[1]), one[1] * other[1])
 
 
-def _adding_up(fill: Callable[[int], _Filled], result: Fraction) -> _Filled:
+def _adding_up(fill: Callable[[int], _Filled], result: Ratio) -> _Filled:
     """With the fewest extra digits at which what is printed comes to the result as printed."""
     if (usual := fill(0)).is_exact:
         return usual
-    shown = _printed(result)[0].value
-    reach = last_place(result) / 2 if result else Fraction(0)
-    while shown % (2 * reach or 1):  # it is printed whole, with more digits than usual
-        reach /= 10
+    shown = _printed(result)[0]
+    # It may be printed whole, with more digits than usual.
+    unit = min(last_place(as_decimal(*result)), Decimal(f"1e{_read(shown.text).as_tuple()[2]}"))
     for extra in _EXTRA_DIGITS:
         filled = fill(extra) if extra else usual
-        value = _value(filled.expr)
-        if filled.is_exact or value == shown or (value is not None and abs(value - shown) < reach):
+        if filled.is_exact or (value := exactly(filled.expr)) == shown.value:
+            return filled
+        if value and result[0] and _gap(value, shown.value) < unit / 2:
             return filled
         if ex.OMITTED in filled.expr.walk():
             break
     return usual
 
 
-def _digits_to_tell_from_1(element: ex.Element, x: Fraction) -> int:
-    """Those that a rate keeps beyond the usual."""
-    is_rate = element.symbol.size == 1 and not _printed(x)[1]
-    return lost_digits(1 - float(x), float(x)) - 2 if is_rate else 0
-
-
-def _substituted(update: Update, expr: Expr, result: Fraction) -> _Filled:
-    elements = expr.all_of(ex.Element)
-
+def _substituted(update: Update, expr: Expr, result: Ratio) -> _Filled:
     def fill(extra: int) -> _Filled:
         numbers, is_exact = {}, True
-        for element in elements:
-            x = exact_value(update, element.symbol, element.index)
-            digits = max(extra, _digits_to_tell_from_1(element, x))
-            numbers[element], is_whole = _printed(x, digits)
-            is_exact &= is_whole
+        for element in expr.all_of(ex.Element):
+            x = exact_ratio(update, element.symbol, element.index)
+            number, is_whole = _printed(x, extra)
+            if not is_whole and element.symbol.size == 1:  # a rate keeps what tells it from 1
+                share = x[0] / x[1]
+                number, is_whole = _printed(x, max(extra, lost_digits(1 - share, share) - 2))
+            numbers[element], is_exact = number, is_exact and is_whole
         return _Filled(expr.substitute(numbers), is_exact)
 
     return _adding_up(fill, result)
 
 
-def _term_by_term(opening: _Filled, result: Fraction) -> _Filled | None:
+def _term_by_term(opening: _Filled, result: Ratio) -> _Filled | None:
     """A sum's terms, or a quotient's two halves, each worked out from the numbers printed."""
     expr, is_sum = opening.expr, isinstance(opening.expr, ex.Sum)
-    halves = expr.parts if isinstance(expr, ex.Quotient) else ()
-    parts = ex.operands(expr, ex.Sum) if is_sum else halves
-    bare = (part.parts[0] if isinstance(part, ex.Negative) else part for part in parts)
-    if not any(part.parts for part in bare):
+    if not is_sum and not isinstance(expr, ex.Quotient):
         return None
-    values = [value for part in parts if (value := _value(part)) is not None]
+    parts = ex.operands(expr, ex.Sum) if is_sum else expr.parts
+    if not any((part.parts[0] if isinstance(part, ex.Negative) else part).parts for part in parts):
+        return None
+    values = [value for value in map(exactly, parts) if value]
     if len(values) < len(parts):
         return None
-    if sum(map(bool, values)) < 2 and not (is_sum and opening.is_exact):
+    if not (is_sum and opening.is_exact) and len([x for x in values if x[0]]) < 2:
         return None
 
-    def term(x: Fraction, extra: int) -> tuple[Expr, bool]:
-        if x and not opening.is_exact:  # the last digits of a product of roundings mean nothing
-            unit = last_place(x) / 10**extra
-            x = round(x / unit) * unit
-        is_subtracted = is_sum and x.numerator < 0
-        number, is_exact = _printed(-x if is_subtracted else x, extra)
-        return -number if is_subtracted else number, is_exact and opening.is_exact
-
     def fill(extra: int) -> _Filled:
-        numbers, exact = zip(*(term(x, extra) for x in values), strict=True)
-        return _Filled(type(expr)(*numbers), all(exact))
+        numbers, is_exact = list[Expr](), opening.is_exact
+        for above, below in values:
+            if not opening.is_exact:  # the last digits of a product of roundings mean nothing
+                above, below = rounded(as_decimal(above, below), extra).as_integer_ratio()
+            number, is_whole = _printed((abs(above) if is_sum else above, below), extra)
+            numbers.append(-number if is_sum and above < 0 else number)
+            is_exact &= is_whole
+        return _Filled(type(expr)(*numbers), is_exact)
 
     return _adding_up(fill, result)
 
 
 def _saturates(expr: Expr) -> bool:
     calls = expr.all_of(ex.Call)
-    return any(call.function.saturates and _value(call.parts[0]) != 0 for call in calls)
+    return any(call.function.saturates and exactly(call.parts[0]) != (0, 1) for call in calls)
 
 
 def working(update: Update, step: Step, index: Index = (0, 0)) -> Working:
     symbol = step.symbol
-    expr, result = update.model.element_formula(symbol, index), exact_value(update, symbol, index)
-    if len((expr := _abridged(expr)).all_of(Expr)) > _MOST_PARTS:
-        return Working(name(symbol, index), [given(result)])
+    expr, result = update.model.element_formula(symbol, index), exact_ratio(update, symbol, index)
+    shown, is_whole = _printed(result)
+    if _size(expr) > _MOST_TERMS and _size(expr := _abridged(expr)) > _MOST_PARTS:
+        return Working(name(symbol, index), [Side(shown.text, is_whole)])
     opening = _substituted(update, expr, result)
     is_true = not (expr.all_of(ex.Call) and _saturates(opening.expr))
     sides = [Side(written(opening.expr), opening.is_exact)]
     if middle := _term_by_term(opening, result):
         sides.append(Side(written(middle.expr), is_true and middle.is_exact))
-    shown, is_whole = _printed(result)
-    is_whole = is_whole and is_true and _value((middle or opening).expr) in (None, shown.value)
+    is_whole = is_whole and is_true and exactly((middle or opening).expr) in (None, shown.value)
     return Working(name(symbol, index), [*sides, Side(shown.text, is_whole)])
 
 
@@ -186,7 +180,7 @@ def value_of(update: Update, symbol: Symbol, most: int = MOST_LISTED) -> Side:
     rows, columns = symbol.shape
 
     def number(i: int, j: int) -> Side:
-        printed, is_exact = _printed(exact_value(update, symbol, (i, j)))
+        printed, is_exact = _printed(exact_ratio(update, symbol, (i, j)))
         return Side(printed.text, is_exact)
 
     def row(i: int) -> Side:

@@ -1,5 +1,7 @@
 """HELP, from the table of commands and the ideas."""
 
+from functools import cache
+
 from tui_dropout.commands.command import Command, Outcome
 from tui_dropout.commands.output import Said
 from tui_dropout.commands.state import State
@@ -15,6 +17,7 @@ _MOST_NEEDED = (
 )
 
 
+@cache
 def most_needed() -> Document:
     needed = [(c.example or c.name, c.summary) for c in map(table.named, _MOST_NEEDED)]
     return [
@@ -28,6 +31,7 @@ def most_needed() -> Document:
     ]
 
 
+@cache
 def all_commands() -> Document:
     document: Document = []
     for title, commands in table.families():

@@ -23,6 +23,8 @@ _MORE_NUMBERS = re.compile(
 _BARE_PRINTOUT = re.compile(r"\w++ ++(?:\w++ ++)?(?:[^\W\d]\w*+ ?=|0 {3,}+[^\s\[(@]++)")
 # What PyTorch and TensorFlow print just before a line break, with no bracket open.
 _PREAMBLES = ("Parameter containing:", "numpy=", "value=")
+_BRACKETS = [(mark, 1) for mark in ("[", "(", "{", "\\begin")]
+_BRACKETS += [(mark, -1) for mark in ("]", ")", "}", "\\end")]
 _MOST_LINES = 2 * MAX_ELEMENTS + 100  # an element and a blank line each, and their wrapping
 
 Statement = tuple[int, str]  # the number of its first line, and its text
@@ -106,9 +108,11 @@ def uncommented(line: str) -> str:
 
 
 def _opened(text: str) -> int:
-    opening = sum(text.count(mark) for mark in ("[", "(", "{", "\\begin") if mark[0] in text)
-    closing = sum(text.count(mark) for mark in ("]", ")", "}", "\\end") if mark[0] in text)
-    return opening - closing
+    depth = 0
+    for mark, change in _BRACKETS:
+        if mark[0] in text:
+            depth += change * text.count(mark)
+    return depth
 
 
 def is_open(text: str) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from tui_dropout.commands.state import State
 from tui_dropout.core.run import Leg, Run
 from tui_dropout.core.setup import Setup
+from tui_dropout.core.update import FIRST
 from tui_dropout.text.quoting import printable, shortened
 from tui_dropout.text.refusal import Refusal
 
@@ -29,15 +30,14 @@ def _abandoned_legs(old: Run, new: Run) -> Iterator[Leg]:
 def _left_behind(old: State, new: State) -> int:
     """The bytes that only the history will hold on to."""
     setups = (old.setup, *(leg.setup for leg in _abandoned_legs(old.run, new.run)))
-    sizes = {id(array): array.nbytes for setup in setups for array in setup.arrays}
-    held: list[object] = [*new.setup.arrays]
+    arrays = {id(array): array for setup in setups for array in setup.arrays}
+    size = sum(arrays[key].nbytes for key in arrays.keys() - map(id, new.setup.arrays))
     if old.run is not new.run:
-        for start in filter(None, (old.run.start, *old.run.checkpoints)):
-            sizes[id(start)] = sum(values.nbytes for values in start.values.values())
-        held += (new.run.start, *new.run.checkpoints)
-    for each in held:
-        sizes.pop(id(each), None)
-    return _ENTRY_BYTES + sum(sizes.values())
+        held = {id(new.run.start), *map(id, new.run.checkpoints)}
+        starts = {id(start): start for start in (*old.run.checkpoints, old.run.start or FIRST)}
+        for key in starts.keys() - held:
+            size += sum(values.nbytes for values in starts[key].values.values())
+    return _ENTRY_BYTES + size
 
 
 class History:

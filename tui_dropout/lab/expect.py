@@ -3,11 +3,12 @@
 import math
 from collections.abc import Generator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from tui_dropout.core.arrays import Mask, Numbers, Vector
+from tui_dropout.core.arrays import Mask, Numbers, Vector, frozen
 from tui_dropout.core.setup import Setup
 from tui_dropout.core.update import Update
 from tui_dropout.explain.document import Table
@@ -199,13 +200,18 @@ def _masks(setup: Setup, done: int, count: int) -> dict[int, Mask]:
     return masks
 
 
+@lru_cache(maxsize=4)
+def _noted_passes(passes: int) -> Numbers:
+    return frozen(np.unique(np.geomspace(1, passes, _MOST_POINTS).round()).astype(np.int64))
+
+
 def expect(evaluation: Update, passes: int) -> Generator[float, None, Expectation]:
     """Under a single mask an element has one value when kept, so counting is enough."""
     setup, units = evaluation.setup, evaluation.model.layers[-2]
     n, last, is_single = units.a.size, units.number, not setup.outline.has_earlier_dropout
     goals, whole = evaluation[units.dropped].ravel(), np.full((1, n), setup.rate() < 1)
     unit = under_masks(evaluation, {last: whole})[0] if is_single else np.ones(n)
-    counts = np.unique(np.geomspace(1, passes, _MOST_POINTS).round()).astype(np.int64)
+    counts = _noted_passes(passes)
     totals, squares = np.zeros(n), np.zeros(n)
     running: list[Vector] = []
     first: list[Vector] = []
@@ -218,9 +224,11 @@ def expect(evaluation: Update, passes: int) -> Generator[float, None, Expectatio
         values: Any = masks[last] if is_single else under_masks(evaluation, masks)
         watched, noted = values[:, :_WATCHED_ELEMENTS], counts[counts > done] - done - 1
         with np.errstate(all="ignore"):
-            running += list(totals[:_WATCHED_ELEMENTS] + watched.cumsum(0)[noted[noted < size]])
+            kind = np.int32 if is_single else None
+            so_far = watched.cumsum(0, kind)
+            running.append(totals[:_WATCHED_ELEMENTS] + so_far[noted[noted < size]])
             first += list(watched[: _WATCHED_PASSES - len(first)].copy())
-            totals += values.sum(axis=0, dtype=np.int32 if is_single else None)
+            totals += so_far[-1] if is_single and n <= _WATCHED_ELEMENTS else values.sum(0, kind)
             if not is_single:
                 squares += ((values - goals) ** 2).sum(axis=0)
     with np.errstate(all="ignore"):
@@ -229,9 +237,9 @@ def expect(evaluation: Update, passes: int) -> Generator[float, None, Expectatio
             deviations = abs(unit) * math.sqrt(setup.rate() * setup.q)
         else:
             deviations = np.sqrt(np.maximum(squares / passes - (means - goals) ** 2, 0))
-        so_far = seen * (np.array(running) / counts[:, np.newaxis])
+        means_so_far = seen * (np.concatenate(running) / counts[:, np.newaxis])
         early = seen * np.array(first)
     before = evaluation[units.a].ravel()
     return Expectation(
-        setup, units.a.shape, before, goals, means, deviations, counts, so_far, early
+        setup, units.a.shape, before, goals, means, deviations, counts, means_so_far, early
     )

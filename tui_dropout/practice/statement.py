@@ -1,6 +1,7 @@
 """A drill as it is set: what is given, and what is asked. It states all that the answer needs."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -73,19 +74,21 @@ def _in_full(x: float) -> Side:
     return Side(f"{digits}{e}{int(power) if e else ''}".replace("-", "−"), is_exact)
 
 
-def _listed_in_full(values: "Numbers | float") -> Side:
-    if np.size(values) == 1:
-        return _in_full(float(np.ravel(values)[0]))
-    rows = np.asarray(values)
-    sides = [_listed_in_full(part) for part in (rows[0] if len(rows) == 1 else rows)]
-    is_column = rows.shape[1:] == (1,)
-    text = ", ".join(f"[{side}]" if is_column else side.text for side in sides)
+def _listed_in_full(values: Any) -> Side:
+    """A number, or lists of them. Only a column keeps the brackets round a single one."""
+    if not isinstance(values, list):
+        return _in_full(values)
+    sides = list(map(_listed_in_full, values))
+    if len(sides) == 1:
+        return sides[0]
+    is_column = isinstance(values[0], list) and len(values[0]) == 1
+    text = ", ".join([f"[{side}]" if is_column else side.text for side in sides])
     return Side(f"[{text}]", all(side.exact for side in sides))
 
 
 def stated(label: str, values: "Numbers | float") -> str:
     """Every element."""
-    return chain(label.strip(), _listed_in_full(values))
+    return chain(label.strip(), _listed_in_full(np.asarray(values, float).tolist()))
 
 
 def _given(text: str) -> Line:
@@ -217,7 +220,9 @@ def _setting(drill: Drill) -> Document:
         lines.append(_given(f"loss L = {written(loss.expr)}, w = [{', '.join(loss.variables)}]"))
     elif model.loss:
         step, at_rest = model.steps[model.loss], {p[AHEAD]: p[OLD_W] for p in model.parameters}
-        lines.append(_given(f"loss {formula(step._replace(expr=step.expr.substitute(at_rest)))}"))
+        if AHEAD in problem.setup.rule.steps:
+            step = step._replace(expr=step.expr.substitute(at_rest))
+        lines.append(_given(f"loss {formula(step)}"))
     return lines
 
 

@@ -26,10 +26,8 @@ class Side(NamedTuple):
         return self.text
 
 
-def _decimal(x: float | Fraction) -> Decimal:
-    if type(x) is Fraction:
-        return _WIDE.divide(*x.as_integer_ratio())
-    return Decimal(f"{float(x):.{_MOST_DIGITS}g}")
+def as_decimal(numerator: int, denominator: int) -> Decimal:
+    return _WIDE.divide(numerator, denominator)
 
 
 def _to_four_decimals(value: Decimal) -> int:
@@ -42,7 +40,7 @@ def _keeping(digits: int) -> Context:
     return Context(prec=min(digits, _WIDE.prec))
 
 
-def _rounded(value: Decimal, digits: int) -> Decimal:
+def _to_digits(value: Decimal, digits: int) -> Decimal:
     return value.normalize(_keeping(digits))
 
 
@@ -52,24 +50,30 @@ def _usual_digits(value: Decimal) -> int:
     return max(4, min(digits, 9), digits - 4)
 
 
-def last_place(x: Fraction) -> Fraction:
-    """The unit to which `given` rounds x, if it does."""
-    value = _decimal(x)
-    return Fraction(10) ** (value.adjusted() + 1 - _usual_digits(value))
+def last_place(value: Decimal) -> Decimal:
+    """The unit to which `given` rounds it, if it does."""
+    return Decimal(f"1e{value.adjusted() + 1 - _usual_digits(value)}")
 
 
-def given(x: float | Fraction, extra: int = 0) -> Side:
+def rounded(value: Decimal, extra: int = 0) -> Decimal:
+    """To the usual digits, and `extra`."""
+    return _to_digits(value, _usual_digits(value) + extra)
+
+
+def given(x: float | Fraction | Decimal, extra: int = 0) -> Side:
     """A number at face value, however small: whole if it is short, or else rounded."""
     if not x or (isinstance(x, float) and not math.isfinite(x)):
-        return Side(f"{x + 0.0:g}")
-    value = _decimal(x)
+        return Side(f"{float(x) + 0.0:g}")
+    if type(x) is Fraction:
+        x = as_decimal(*x.as_integer_ratio())
+    value = x if isinstance(x, Decimal) else Decimal(f"{float(x):.{_MOST_DIGITS}g}")
     plain_digits = _to_four_decimals(value)
     digits = extra + (7 if plain_digits < 7 else min(plain_digits, 12))
-    shown = _rounded(value, digits)
+    shown = _to_digits(value, digits)
     # A float counts as exact if its next five digits are zeros.
-    is_exact = shown == value or (type(x) is not Fraction and shown == _rounded(value, digits + 5))
+    is_exact = shown == value or (value is not x and shown == _to_digits(value, digits + 5))
     if not is_exact:
-        shown = _rounded(value, _usual_digits(value) + extra)
+        shown = rounded(value, extra)
     text = f"{shown:f}" if plain_digits else f"{shown:e}".replace("+", "")
     return Side(text.replace("-", "−"), is_exact)
 

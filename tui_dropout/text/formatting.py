@@ -48,7 +48,8 @@ def exact(x: float) -> str:
 
 
 def exacts(values: Vector) -> str:
-    return " ".join(" ".join(map(exact, chunk.tolist())) for chunk in _chunks(values))
+    is_long = len(values) > _CHUNK
+    return " ".join(map(exacts, _chunks(values)) if is_long else map(exact, values.tolist()))
 
 
 def comparison(u: float, p: float) -> tuple[str, str]:
