@@ -106,11 +106,10 @@ def _changed(terminal, key):
     return _key(terminal, key, lambda text: text != before)
 
 
-def _panels(size):
+def panels(size, program=(COMMAND,), **environment):
     """The median time of each kind of key, with `size` elements."""
-    times = {}
-    with Terminal([COMMAND], SIZE) as terminal:
-        terminal.wait_for("Momentum")
+    with Terminal(program, SIZE, **environment) as terminal:
+        times = {"first frame": [_first_frame(terminal, "tui-dropout")]}
         _command(terminal, f"INPUT RANGE {size}", f"› INPUT RANGE {size}")
         _command(terminal, "LR 1e-19", "› LR 1e-19")
         seeds = random.sample(range(10**5, 10**6), 21)
@@ -176,8 +175,8 @@ def keys(peers):
     ours, *theirs = in_turn(3, *(lambda name=name: _typing(peers, name) for name in FULL_FRAME))
     figures = f"{ms(ours)}; Posting {ms(theirs[0])}, Harlequin {ms(theirs[1])}"
     show("typed key to paint", figures, at_least(min(theirs) / ours, 4))
-    small, large = _panels(4), _panels(10**6)
-    for name in small:
+    small, large = panels(4), panels(10**6)
+    for name in list(small)[1:]:
         figures = f"{ms(small[name])} at 4 elements, {ms(large[name])} at 10⁶"
         show(name, figures, at_most(large[name] / FRAME, 1))
     for size, zoom in (((80, 24), False), ((140, 40), False), ((140, 40), True)):

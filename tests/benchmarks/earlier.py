@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
+from tests.benchmarks.app import panels
 from tests.benchmarks.batch import PLAIN
 from tests.benchmarks.measuring import at_most, in_turn, ms, process, show
 from tests.benchmarks.recording import LINES
@@ -21,7 +22,7 @@ MOST_SLOWER = 1.2
 SKILLS = ("draw", "mask", "dropout", "backward", "gradient", "momentum", "mixed", "two-updates")
 # Each {} is a new number in every round, so that no answer can be remembered.
 SMALL = "NEW\nINPUT 4 8.{} 2 6\nP 0.2\nSEED {}\nWEIGHTS 0.{} 0.2 0.3 0.4\nLR 0.000{}"
-LARGE, VALLEY = "NEW\nINPUT RANGE 1000000\nSEED {}\nLR 1e-19", "NEW\nLR 0.0{}"
+LARGE, VALLEY = "NEW\nINPUT RANGE 1000000\nSEED {}\nLR 1e-19", "NEW\nLR 0.0{}\nBETA 0.8{}"
 COMMANDS = (
     *((SMALL, line) for line in ("TRAIN", "TRACE", "STEP", "UPDATE", "SHOW", "HELP", "UNDO")),
     *((SMALL, line) for line in ("EXPLAIN", "EXPLAIN TRAIN", "EXPECT", "THINNED", "COADAPT")),
@@ -86,7 +87,7 @@ def _commands(sides, talks):
         while len(rounds) < 3 or (len(rounds) < 201 and time.monotonic() < stop):
             lines = _filled(setup)
             rounds.append([talk(lines) and talk(line) for talk in talks])
-        size = "10⁶" if setup.startswith(LARGE) else setup.split("\n")[1][:16]
+        size = "10⁶" if setup.startswith(LARGE) else setup.split("\n")[1].partition(".")[0]
         name = line if setup in (SMALL, VALLEY) else f"{line}, {size}"
         _compare(name, *map(median, zip(*rounds, strict=True)))
         if setup in (SMALL, VALLEY) and "000" not in line:
@@ -130,6 +131,17 @@ def _functions(sides):
             show(f"{call.partition('(')[0]}(), {n:,}", figures, at_most(now / then, MOST_SLOWER))
 
 
+def _app(sides):
+    for size in (4, 10**6):
+        rounds = [
+            [panels(size, PROGRAM, PYTHONPATH=side["PYTHONPATH"]) for side in sides]
+            for _ in range(3)
+        ]
+        for key in rounds[0][0]:
+            both = ([times[key] for times in side] for side in zip(*rounds, strict=True))
+            _compare(f"app, {size:,} elements: {key}", *map(median, both))
+
+
 def _processes(work, sides, words, rounds, status=0):
     runs = (lambda s=s: process([*PROGRAM, *words], status=status, env=s)[0] for s in sides)
     _compare(work, *in_turn(rounds, *runs))
@@ -157,3 +169,4 @@ def beside(commit):
         _drills(talks)
     _functions(sides)
     _subcommands(sides)
+    _app(sides)

@@ -1,5 +1,6 @@
 """Settings come in any order, so they are checked against each other when they are used."""
 
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -19,6 +20,7 @@ from tui_dropout.text.limits import MAX_ELEMENTS, MAX_TOTAL_ELEMENTS
 from tui_dropout.text.refusal import Refusal
 
 Shape = tuple[int, int]
+_FITTED = ("weights", "velocity", "squares", "bias", "target")
 
 
 def input_of(setup: Setup) -> Vector:
@@ -39,7 +41,13 @@ def outline_of(setup: Setup) -> Outline:
                 "the output is never dropped" if layer == setup.depth else "there is no such layer"
             )
             raise Refusal(f"{name} is set, but {cause}; change LAYERS, or type {name} AUTO")
-    widths = [outline.units(k) for k in range(setup.depth + 1)]
+    _check_size(outline)
+    return outline
+
+
+@lru_cache(maxsize=16)
+def _check_size(outline: Outline) -> None:
+    widths = [outline.units(k) for k in range(len(outline.layers) + 1)]
     weights = sum(before * after for before, after in pairwise(widths))
     if weights > MAX_ELEMENTS:
         raise Refusal(
@@ -51,7 +59,6 @@ def outline_of(setup: Setup) -> Outline:
             f"{outline.rows:,} rows by {max(widths):,} units pass the limit of {MAX_ELEMENTS:,} "
             "activations in a layer; give INPUT fewer rows"
         )
-    return outline
 
 
 def draw_count(setup: Setup) -> int:
@@ -102,13 +109,14 @@ def _check_fixed_mask(name: str, fixed: Mask, shape: Shape, p: float, rate: str)
 
 
 def check_mask(setup: Setup, layer: int, last: int = 1) -> None:
-    """A layer's masks for updates 1 to `last` can be had."""
-    outline, entry = outline_of(setup), setup.entry("mask", layer)
+    """A layer's masks for updates 1 to `last` can be had, if `outline_of` has passed."""
+    outline, entry = setup.outline, setup.entry("mask", layer)
     if layer >= setup.depth:
         raise Refusal(f"there is no mask {layer}; the last is MASK{setup.depth - 1}")
     if not setup.is_mask_fixed(layer):
-        draws = outline.draws_of(layer, last)
-        return check_draws(setup, draws.stop if draws else 0)
+        if setup.draws is not None and (draws := outline.draws_of(layer, last)):
+            check_draws(setup, draws.stop)
+        return
     own_rate = setup.entry("p", layer).layer == layer and (
         layer == 0 or setup.value("p", layer) is not None
     )
@@ -118,12 +126,12 @@ def check_mask(setup: Setup, layer: int, last: int = 1) -> None:
     )
     for fixed in entry.items:
         _check_fixed_mask(command_name("mask", entry.layer), fixed, shape, setup.rate(layer), rate)
-    return None
 
 
 def first_mask(setup: Setup, layer: int | None = None) -> Mask:
     """Of the layer that feeds the last, by default."""
     layer = setup.depth - 1 if layer is None else layer
+    outline_of(setup)
     check_mask(setup, layer)
     return setup.take_mask(layer)
 
@@ -152,9 +160,11 @@ def _unlayered(setup: Setup) -> dict[str, Vector]:
     return {name: values for name, values in typed.items() if values is not None}
 
 
-def _check_fit(setup: Setup, model: Model, name: str, values: Vector, symbol: Symbol) -> None:
-    if values.size == 1 or fits(values, symbol.shape):
-        return
+def _fills(values: "Vector | None", symbol: Symbol) -> bool:
+    return values is None or values.size == 1 or fits(values, symbol.shape)
+
+
+def _wrong_shape(setup: Setup, model: Model, name: str, values: Vector, symbol: Symbol) -> Refusal:
     rows, n = symbol.shape
     if symbol.role == "target":
         advice = f"give it {counted(rows, 'row')} of {counted(n, 'output')}, or change LAYERS"
@@ -162,7 +172,7 @@ def _check_fit(setup: Setup, model: Model, name: str, values: Vector, symbol: Sy
         advice = f"give it a number for each unit of layer {symbol.layer}, or one for all"
     elif values.ndim == 1 and rows == 1 and not (model.network and model.network.is_deep):
         owner = _owner(setup, model, n)
-        raise Refusal(
+        return Refusal(
             f"{name} has {len(values):,} numbers, but {owner} has {n:,}; give {name} "
             + (f"{n:,} numbers, or one for all" if n > 1 else f"one number, or {owner} as many")
         )
@@ -171,20 +181,29 @@ def _check_fit(setup: Setup, model: Model, name: str, values: Vector, symbol: Sy
     else:
         advice = f"give it a row for each of {counted(rows, 'unit')}, with {counted(n, 'input')}"
         advice += f", or type {name} AUTO" * (symbol.role == OLD_W.role)
-    raise misfit(name, values, symbol.shape, advice)
+    return misfit(name, values, symbol.shape, advice)
+
+
+@lru_cache(maxsize=16)
+def _given_arrays(model: Model) -> list[tuple[Symbol, tuple[str, int | None] | None]]:
+    """The givens that could be of the wrong shape, each with its setting if it has one."""
+    settings = ((symbol, setting_of(symbol)) for symbol in model.givens.values())
+    return [(symbol, own) for symbol, own in settings if not own or own[0] in _FITTED]
 
 
 def check_givens(setup: Setup, model: Model, start: Start, last: int) -> None:
     """All that the model takes from the settings fits it, in updates 1 to `last`."""
-    for symbol in model.givens.values():
-        carried, setting = start.values.get(symbol.name), setting_of(symbol)
+    for symbol, setting in _given_arrays(model):
         if symbol.role in ("factors", "centre"):
             name = "AT" if symbol.role == "centre" else "LOSS QUADRATIC"
-            _check_fit(setup, model, name, _unlayered(setup)[name], symbol)
-        elif setting and setting[0] in ("weights", "velocity", "squares", "bias", "target"):
+            if not _fills(values := _unlayered(setup)[name], symbol):
+                raise _wrong_shape(setup, model, name, values, symbol)
+        elif setting:
             field, layer, items = setup.entry(*setting)
-            for values in items if items and items[0] is not None else ():
-                _check_fit(setup, model, command_name(field, layer), values, symbol)
+            for values in items:
+                if not _fills(values, symbol):
+                    raise _wrong_shape(setup, model, command_name(field, layer), values, symbol)
+        carried = start.values.get(symbol.name)
         if carried is not None and carried.shape != symbol.shape:
             raise Refusal(
                 f"the run so far has {counted(carried.size, 'weight')} where the settings now "

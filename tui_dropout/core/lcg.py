@@ -58,6 +58,7 @@ def state_at(seed: int, number: int) -> int:
     return (a * (far_a * seed + far_c) + c) % MODULUS
 
 
+@lru_cache(maxsize=16)
 def draw(seed: int, number: int) -> Draw:
     previous = state_at(seed, number - 1)
     product = previous * MULTIPLIER
@@ -99,6 +100,8 @@ def state_blocks(n: int, seed: int, skip: int = 0) -> Iterator[tuple[slice, Stat
 
 
 def states(n: int, seed: int, skip: int = 0) -> States:
+    if n <= BLOCK:
+        return first_block(n, state_at(seed, skip))
     result = np.empty(n, np.uint32)
     for place, block in state_blocks(n, seed, skip):
         result[place] = block

@@ -116,7 +116,7 @@ def _trained(
     decays: bool,
 ) -> list[Stage]:
     """The stages that lead to the gradients, with the decay and the rule put round them."""
-    ahead = {p[OLD_W]: p[AHEAD] for p in parameters} if AHEAD in rule.steps else {}
+    ahead = {p[OLD_W]: p[AHEAD] for p in parameters} if rule.looks_ahead else {}
     decayed = {p[G]: p[OLD_W] for p in parameters if decays and p.owner == "W"}
 
     def adapted(step: Step) -> Step:

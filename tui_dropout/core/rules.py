@@ -44,6 +44,7 @@ class Rule:
         self.symbols = {symbol for step in steps for symbol in step.expr.all_of(Symbol)}
         # Whether one velocity is all that it remembers.
         self.is_plain = self.symbols <= {OLD_W, OLD_V, V, G, BETA, LR}
+        self.looks_ahead, self.is_adaptive = AHEAD in self.steps, S in self.steps
         self._formulas = formulas_of(steps)
 
     def step(self, w: Any, v: Any, g: Any, beta: Any, lr: Any) -> tuple[Any, Any]:

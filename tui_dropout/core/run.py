@@ -81,11 +81,12 @@ class Run(NamedTuple):
         start, number = update.start, update.number
         if leg is None:
             leg = self.leg if self.leg and self.leg.setup is setup else Leg(number, setup, self.leg)
-        stride = _stride(
-            number, min(MOST_CHECKPOINTS, CHECKPOINT_BYTES // last.model.carried_bytes)
-        )
+        capacity = min(MOST_CHECKPOINTS, CHECKPOINT_BYTES // last.model.carried_bytes)
+        stride = _stride(number, capacity)
         if (number - 1) % stride == 0:
-            checkpoints = (*[c for c in checkpoints if (c.number - 1) % stride == 0], start)
+            if len(checkpoints) >= capacity:
+                checkpoints = tuple(c for c in checkpoints if (c.number - 1) % stride == 0)
+            checkpoints += (start,)
         stride = _stride(last.number, MOST_LOSSES)
         if (last.number - 1) % stride == 0 and (loss := last.loss) is not None:
             if len(losses) > MOST_LOSSES:

@@ -141,6 +141,8 @@ class Setup(_Settings):
 
     def rate(self, layer: int | None = None) -> float:
         """The drop rate on a layer's output (default: the one that feeds the last layer)."""
+        if not self.layers and not self.entries and not layer:
+            return self.p
         layer = self.depth - 1 if layer is None else layer
         own: float | None = self.value("p", layer)
         return own if own is not None else self.p if layer else 0.0
@@ -191,11 +193,10 @@ class Setup(_Settings):
         """The draws, the bound of the layer that takes each, and whether it keeps its element."""
         outline, draws = self.outline, self.take_draws(n, skip)
         layers = outline.dropped or (self.depth - 1,)
-        ends = [outline.draws_of(k).stop for k in layers[:-1]]
-        places = np.searchsorted(
-            ends, (skip + np.arange(len(draws))) % (outline.draws or 1), "right"
-        )
-        bounds = np.array([self.bound(self.rate(k)) for k in layers])[places]
+        bounds = np.full(len(draws), self.bound(self.rate(layers[0])))
+        for k in layers[1:]:
+            places = (skip + np.arange(len(draws))) % outline.draws
+            bounds[places >= outline.draws_of(k).start] = self.bound(self.rate(k))
         return draws, bounds, self.keeps(draws, bounds)
 
     def draw_mask(self, n: int, skip: int, p: float) -> Any:
@@ -218,7 +219,8 @@ class Setup(_Settings):
             return spread(True if fixed is None else fixed.reshape(-1, shape[2]), shape)
         stride = outline.draws if count > 1 else len(draws)
         kept: Mask = self.draw_mask(count * stride, draws.start, self.rate(layer))
-        return kept.reshape(count, stride)[:, : len(draws)].reshape(shape)
+        own = kept if stride == len(draws) else kept.reshape(count, stride)[:, : len(draws)]
+        return own.reshape(shape)
 
     def take_mask(self, layer: int, number: int = 1) -> Mask:
         mask: Mask = self.take_masks(layer, number, 1)[0]

@@ -55,8 +55,7 @@ class Update:
         self.setup, self.start, self.number = setup, start, start.number
         self.model = model = model or model_of(setup)
         fetch = partial(given, setup, model, start.number)
-        self.trace = Trace(model.formulas, start.values, fetch)
-        self.trace.update(known)
+        self.trace = Trace(model.formulas, {**start.values, **known}, fetch)
         self._fetched: _Fetched | None = None
 
     def __getitem__(self, symbol: Symbol) -> Any:

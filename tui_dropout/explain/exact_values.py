@@ -4,7 +4,8 @@ import math
 from collections.abc import Callable
 from decimal import Context, Decimal
 from fractions import Fraction
-from typing import TypeAlias
+from functools import lru_cache
+from typing import Any, TypeAlias
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -26,6 +27,7 @@ _FORTY_DIGITS = Context(prec=40, Emin=-700, Emax=700)
 _known: WeakKeyDictionary[Update, dict[tuple[str, Index], Ratio]] = WeakKeyDictionary()
 
 
+@lru_cache(maxsize=1024)
 def _meant(x: float) -> Ratio:
     if not math.isfinite(x):
         raise ArithmeticError
@@ -61,27 +63,27 @@ def _inverse(x: Ratio) -> Ratio:
     return (below, above) if above > 0 else (-below, -above)
 
 
-def _worked(expr: Expr, update: Update | None) -> Ratio:
+def _worked(expr: Any, update: Update | None) -> Ratio:
     """Not in lowest terms."""
-    if isinstance(expr, ex.Number):
+    kind = type(expr)
+    if kind is ex.Number:
         return expr.value if type(expr.value) is tuple else _meant(expr.value)
-    if isinstance(expr, Element):
-        assert update is not None
+    if kind is Element and update:
         return exact_ratio(update, expr.symbol, expr.index)
     above, below = first = _worked(expr.parts[0], update)
-    if isinstance(expr, ex.Negative):
+    if kind is ex.Negative:
         return -above, below
-    if isinstance(expr, ex.Call):
+    if kind is ex.Call:
         result = _in_floats(expr.function.apply, first)
         return first if result == above / below else _meant(result)
     for part in expr.parts[1:]:
         a, b = other = _worked(part, update)
-        if isinstance(expr, ex.Sum):
+        if kind is ex.Sum:
             above, below = above * b + a * below, below * b
-        elif isinstance(expr, ex.Power):
+        elif kind is ex.Power:
             above, below = _power(_lowest(*first), _lowest(*other))
         else:
-            a, b = _inverse(other) if isinstance(expr, ex.Quotient) else other
+            a, b = _inverse(other) if kind is ex.Quotient else other
             above, below = above * a, below * b
     return above, below
 

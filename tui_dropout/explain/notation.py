@@ -86,13 +86,14 @@ def _piece(expr: Expr) -> tuple[str, int]:
             return _product(ex.operands(expr, ex.Product)), _PRODUCT
         case ex.Sum():
             return _sum(expr.parts), _SUM
-        case ex.Quotient(parts=[above, below]):
+        case ex.Quotient():
+            above, below = expr.parts
             top = written(above) if isinstance(above, ex.Number) else _within(above, _PRODUCT)
             return f"{top} / {_within(below, _POWER)}", _QUOTIENT
-        case ex.Negative(parts=[inner]):
-            return f"−{_within(inner, _QUOTIENT)}", _SUM
-        case ex.Power(parts=[base, exponent]):
-            return _power(base, exponent), _POWER
+        case ex.Power():
+            return _power(*expr.parts), _POWER
+        case ex.Negative():
+            return f"−{_within(expr.parts[0], _QUOTIENT)}", _SUM
         case Symbol():
             return name(expr), _SUM if " " in expr.text else _ATOM
         case ex.Element():

@@ -8,7 +8,7 @@ import numpy as np
 from tui_dropout.core.arrays import Mask
 from tui_dropout.core.exact import meant
 from tui_dropout.core.expressions import Index
-from tui_dropout.core.rules import AHEAD, OLD_S, OLD_V, OLD_W, RULES, G, Parameter, S, W
+from tui_dropout.core.rules import OLD_S, OLD_V, OLD_W, RULES, G, Parameter, W
 from tui_dropout.core.update import NotFinite, Update
 from tui_dropout.explain.exact_values import exact_array, exact_value
 from tui_dropout.explain.notation import name
@@ -92,7 +92,7 @@ def _on_settings(u: Update) -> Iterator[str]:
     is_pushed = any(exact_array(u, p[G]).any() for p in parameters)
     if setup.lr == 0:
         yield "With η = 0 the gradient cannot move a weight."
-    elif S in setup.rule.steps:
+    elif setup.rule.is_adaptive:
         past = [each for each in (OLD_S, OLD_V) if each in setup.rule.symbols]
         if is_pushed and not any(u[p[each]].any() for p in parameters for each in past):
             yield "The squares start at 0, so this step's size hardly depends on the gradient's."
@@ -109,7 +109,7 @@ def _on_loss(u: Update) -> Iterator[str]:
     loss, network = u.model.loss, u.model.network
     if loss is None:
         return
-    looks_ahead = AHEAD in u.setup.rule.steps
+    looks_ahead = u.setup.rule.looks_ahead
     setup = u.setup._replace(rule=RULES["signed"]) if looks_ahead else u.setup
     steady = {name: u.trace[name] for name in u.model.givens.keys() - u.model.carried.values()}
     before = Update(setup, u.start, known=steady) if looks_ahead else u

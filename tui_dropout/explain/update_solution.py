@@ -17,7 +17,7 @@ _TABLE_HEAD, _TABLE_TAIL = 40, 10
 
 def update_cue(update: Update) -> str:
     network = update.model.network
-    if S in update.setup.rule.steps:
+    if update.setup.rule.is_adaptive:
         motion = "average the squares, then step by their root"
     else:
         motion = "keep some speed, add the new push, then move"

@@ -117,7 +117,11 @@ def _opened(text: str) -> int:
 
 def is_open(text: str) -> bool:
     """Whether the next line belongs to this statement."""
-    is_unfinished = _opened(text) > 0 or text.rstrip().endswith(_PREAMBLES)
+    return _goes_on(text, _opened(text))
+
+
+def _goes_on(text: str, depth: int) -> bool:
+    is_unfinished = depth > 0 or text.rstrip().endswith(_PREAMBLES)
     return is_unfinished and not _is_free_text(text)
 
 
@@ -148,11 +152,11 @@ def statements(lines: Iterable[str], source: str = "") -> Iterator[Statement]:
             first, depth, size = number, 0, 0
             is_bare = bool(_BARE_PRINTOUT.fullmatch(text)) and not _is_free_text(text)
         held.append(text)
-        depth, size = depth + _opened(text), size + line_size
-        is_bare = is_bare and not _opened(text) and "dtype: " not in text
+        depth, size = depth + (opened := _opened(text)), size + line_size
+        is_bare = is_bare and not opened and "dtype: " not in text
         if size > MAX_BYTES:
             raise ScriptFault(first, _endless(size), source)
-        if not (is_bare or (depth > 0 if len(held) > 1 else is_open(text))):
+        if not (is_bare or (depth > 0 if len(held) > 1 else _goes_on(text, depth))):
             first, text = _joined(first, held)
             depth = 0
             if text:

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from tui_dropout.core import rules
 from tui_dropout.core.arrays import Numbers, Vector, vector
 from tui_dropout.core.losses import Bowl, Formula
 from tui_dropout.core.model import model_of
@@ -51,7 +50,7 @@ _LOOKS = (
 
 
 def _is_adaptive(name: str) -> bool:
-    return name in RULES and rules.S in RULES[name].steps
+    return name in RULES and RULES[name].is_adaptive
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,7 +13,7 @@ import numpy as np
 from tui_dropout.core import expressions as ex
 from tui_dropout.core.arrays import Vector, vector
 from tui_dropout.core.losses import Bowl
-from tui_dropout.core.rules import LR, OLD_W, RULES, TIME, S, V, W
+from tui_dropout.core.rules import LR, OLD_W, RULES, TIME, V, W
 from tui_dropout.core.setup import Setup
 from tui_dropout.core.update import Update
 
@@ -57,7 +57,7 @@ def _largest_stable_lr(course: Setup) -> float | None:
     """On a parabola an update is a 2×2 matrix M. It turns unstable where an eigenvalue passes −1,
     that is where det(M + I), which is linear in η, reaches 0."""
     loss = course.loss
-    if not isinstance(loss, Bowl) or loss.k.min() <= 0 or S in course.rule.steps:
+    if not isinstance(loss, Bowl) or loss.k.min() <= 0 or course.rule.is_adaptive:
         return None
     parabola = _PARABOLA._replace(rule=course.rule, beta=course.beta)
     update = Update(parabola, known={LR.name: vector(0, 0, 1, 1)})

@@ -23,6 +23,7 @@ Factor: TypeAlias = tuple[Expr, bool]  # and whether it divides
 _OUTWARD = np.array([-1.0, 1.0]).reshape(2, 1, 1, 1)
 _FLOAT32 = 2.0**-23
 _PRINTED_DECIMALS, _MOST_DECIMALS = 4, 12
+_UNITS = [10.0**-decimals * _OUTWARD for decimals in range(_MOST_DECIMALS + 1)]
 _DIVISORS = (OLD_S.role, S.role, S_HAT.role)
 _MOST_UPDATES_BACK = 3
 _MOST_REORDERED = 5  # factors
@@ -64,7 +65,8 @@ def _hull(first: Interval, *others: Interval) -> Interval:
 
 
 def _times(a: Interval, b: Interval) -> Interval:
-    return _spanning(a * b, a * b[::-1])
+    products = np.concatenate([a * b, a * b[::-1]])
+    return np.array([np.minimum.reduce(products), np.maximum.reduce(products)])
 
 
 def _as_written(expr: Expr) -> Expr:
@@ -168,7 +170,7 @@ class Bounds:
 
         if len(values) > 2:
             values = [_hull(*map(ending_with, range(len(values))[-_MOST_REORDERED:]))]
-        return reduce(_times, values + masks)
+        return reduce(np.multiply, masks, reduce(_times, values or [_point(1.0)]))
 
     def _arrangements(self, factors: list[Factor]) -> Iterator[Interval]:
         """As written; ηv̂ as ηv / (1 − βᵗ); and η(g + βv) as ηg + ηβv."""
@@ -243,7 +245,7 @@ class ByHand(Bounds):
     """Any result may be rounded to `decimals` or more. One that is already so short stays put."""
 
     def _rounded(self, value: Interval, decimals: int) -> Interval:
-        unit = 10.0**-decimals * _OUTWARD
+        unit = _UNITS[decimals]
         units = value / unit
         nearest, finer = np.floor(units + 0.500001), np.ceil(units * 10 - 1e-6) / 10
         rounded: Interval = np.maximum(np.maximum(nearest, finer), units) * unit

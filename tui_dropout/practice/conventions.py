@@ -8,7 +8,7 @@ from tui_dropout.core.arrays import Vector
 from tui_dropout.core.expressions import Symbol
 from tui_dropout.core.givens import setting_of
 from tui_dropout.core.losses import LOSSES
-from tui_dropout.core.rules import AHEAD, RULES, G
+from tui_dropout.core.rules import RULES, G
 from tui_dropout.core.update import FIRST, Update
 from tui_dropout.practice.asking import MOTION
 from tui_dropout.practice.problem import KEEPS, Problem, Question, as_trained, following
@@ -29,12 +29,8 @@ def _settings(problem: Problem, question: Question) -> Iterator[tuple[str, str]]
         return
     # Until the rule's own steps, only the point at which the gradient is taken can differ.
     has_moved = question.update or question.symbol.role in MOTION
-    rules = (
-        name
-        for name, rule in RULES.items()
-        if has_moved or AHEAD in {*rule.steps, *setup.rule.steps}
-    )
-    yield from (("rule", name) for name in rules)
+    is_telling = has_moved or setup.rule.looks_ahead
+    yield from (("rule", name) for name, rule in RULES.items() if is_telling or rule.looks_ahead)
     if model.network:
         is_share = setup.network[-1].activation in ("sigmoid", "softmax")
         yield from (("loss", word) for word in LOSSES if is_share or word != "cross-entropy")
@@ -53,11 +49,12 @@ def _can_answer(other: Problem, problem: Problem, symbol: Symbol) -> bool:
 
 def _sharing(other: Problem, problem: Problem, field: str) -> Problem:
     """What the other convention leaves as it is need not be fetched or worked again."""
-    right, model = problem.update(), problem.model
-    same = [name for name, s in model.givens.items() if (s.role, field) != ("mask", "threshold")]
-    if field == "rule" and AHEAD not in other.setup.rule.steps | problem.setup.rule.steps:
-        same += [parameter[G].name for parameter in model.parameters]
-    other.update().trace.update({name: right.trace[name] for name in same if name in right.trace})
+    right, model, trace = problem.update().trace, problem.model, other.update().trace
+    for name, symbol in model.givens.items():
+        if name in right and (field != "threshold" or symbol.role != "mask"):
+            trace[name] = right[name]
+    if field == "rule" and not (other.setup.rule.looks_ahead or problem.setup.rule.looks_ahead):
+        trace.update({p[G].name: problem.update()[p[G]] for p in model.parameters})
     return other
 
 

@@ -58,8 +58,8 @@ class Drill(NamedTuple):
         """What a question needs beyond what is told and the first few answers (default: all)."""
         before = self.questions[: self.questions.index(question) if answered is None else answered]
         known = (*self.told, *(q.symbol for q in before if q.update == question.update))
-        settled = {step for symbol in known for step in self.problem.needs(symbol)}
-        return [step for step in self.problem.needs(question.symbol) if step not in settled]
+        settled = {step.name for symbol in known for step in self.problem.needs(symbol)}
+        return [step for step in self.problem.needs(question.symbol) if step.name not in settled]
 
     def grade(
         self, question: Question, values: Vector, places: Callable[[], Vector] | None = None

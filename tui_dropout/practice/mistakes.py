@@ -238,7 +238,7 @@ def _other_move(rule: Rule) -> Mistake:
         "other-rule",
         f"You moved by {formula(rule.steps[W])}, as the {rule.name} rule does. "
         "This problem uses {rule}: {w_formula}.",
-        lambda problem, _: S not in problem.setup.rule.steps,
+        lambda problem, _: not problem.setup.rule.is_adaptive,
         wrongly.as_in(rule, W),
     )
 

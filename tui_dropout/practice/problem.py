@@ -91,9 +91,8 @@ class Problem:
     def mask(self, layer: int, offset: int = 0, drawing: Drawing = RIGHT_DRAWING) -> Mask:
         setup, number = self.setup, self.start.number + offset
         is_usual = drawing is RIGHT_DRAWING and not self.skip
-        if is_usual or setup.is_mask_fixed(layer):
-            return setup.take_mask(layer, number)
-        if not (span := setup.draws_of(layer, number)):
+        span = setup.outline.draws_of(layer, number)
+        if is_usual or not span or setup.is_mask_fixed(layer):
             return setup.take_mask(layer, number)
         draws, p = drawing.draws(setup, len(span), span.start + self.skip), setup.rate(layer)
         kept = drawing.keeps(draws, p) if drawing.keeps else setup.keeps(draws, setup.bound(p))

@@ -10,7 +10,7 @@ import numpy as np
 
 from tui_dropout.core.arrays import Mask, Numbers, Vector
 from tui_dropout.core.expressions import Symbol
-from tui_dropout.core.rules import S, W
+from tui_dropout.core.rules import W
 from tui_dropout.core.update import Update
 from tui_dropout.practice.bounds import Bounds, ByHand, ByProgram, leading_place
 from tui_dropout.practice.problem import NO_ANSWERS, Answers
@@ -195,7 +195,7 @@ class Typed:
             return []
         near = reduce(np.logical_or, map(self._is_near, target.values))
         place = self._needed_place
-        has_root = symbol.role == W.role and S in update.setup.rule.steps
+        has_root = symbol.role == W.role and update.setup.rule.is_adaptive
         if _products(update) > _MOST_BOUNDED:
             # Too long to bound: a program's noise, and an input's last digit scaled a little.
             reach = 1e-5 * (np.abs(truth) + np.abs(truth).mean()) + 2 * np.minimum(place, 1e-4)

@@ -14,7 +14,7 @@ from tui_dropout.core.arrays import Mask, Vector, frozen, vector
 from tui_dropout.core.exact import complement
 from tui_dropout.core.losses import Bowl
 from tui_dropout.core.network import Layer
-from tui_dropout.core.rules import Rule, S
+from tui_dropout.core.rules import Rule
 from tui_dropout.core.setup import Setup
 from tui_dropout.core.update import FIRST
 from tui_dropout.practice import asking
@@ -177,7 +177,7 @@ def _adam(dice: Dice, kind: int, rule: Rule) -> Setup:
     setup = _motion(dice, n, rule)._replace(
         gradient=dice.numbers(n, 1, 5), time=time, beta=dice.pick((0.9, 0.9, 0.8))
     )
-    if S in rule.steps:
+    if rule.is_adaptive:
         squares = dice.numbers(n, 0.1, 9, signed=False)
         setup = setup._replace(beta2=dice.pick((0.9, 0.99, 0.99)), squares=squares)
     return setup if time > 1 else setup._replace(velocity=vector(0), squares=vector(0))

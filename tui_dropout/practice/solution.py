@@ -60,7 +60,7 @@ def hint(drill: Drill, level: int) -> Document:
     steps, update = _steps(drill, question), drill.problem.update(question.update)
     *leading, last = steps
     if level == 1:
-        compares = _drawn_masks(drill, question) and drill.problem.p < 1 and not leading
+        compares = not leading and _drawn_masks(drill, question) and drill.problem.p < 1
         return [prose(training_cue(setup) if compares else last.why or "Add λw to the gradient.")]
     if level == 2:
         return [maths(step_formula(step)) for step in steps]

@@ -206,7 +206,7 @@ def _setting(drill: Drill) -> Document:
         opening = _network_setting(drill, network)
     elif model.loss is None:
         where = " The gradient is the one at the look-ahead point."
-        opening = f"{task}.{where * (AHEAD in problem.setup.rule.steps)}"
+        opening = f"{task}.{where * (problem.setup.rule.looks_ahead)}"
     elif drill.questions[-1].symbol.role == G.role:
         opening = "Differentiate this loss."
     else:
@@ -220,7 +220,7 @@ def _setting(drill: Drill) -> Document:
         lines.append(_given(f"loss L = {written(loss.expr)}, w = [{', '.join(loss.variables)}]"))
     elif model.loss:
         step, at_rest = model.steps[model.loss], {p[AHEAD]: p[OLD_W] for p in model.parameters}
-        if AHEAD in problem.setup.rule.steps:
+        if problem.setup.rule.looks_ahead:
             step = step._replace(expr=step.expr.substitute(at_rest))
         lines.append(_given(f"loss {formula(step)}"))
     return lines

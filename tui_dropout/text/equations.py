@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from decimal import Context, Decimal
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from tui_dropout.core.arrays import Mask, Vector
@@ -86,6 +86,7 @@ def lost_digits(result: float, *terms: float) -> int:
     return min(int(math.log10(largest) - math.log10(abs(result))), _MOST_DIGITS)
 
 
+@lru_cache(maxsize=16)
 def rate(x: float) -> Side:
     """A number from 0 to 1, with the digits that tell it from 1."""
     return given(x, lost_digits(1 - x, x))

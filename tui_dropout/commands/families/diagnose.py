@@ -86,7 +86,9 @@ def _named(update: Update, name: str) -> Symbol:
 
 def _of_update(state: State, name: str) -> tuple[Problem, Question]:
     update = next_update(state)
-    return Problem(update.setup, model_of, update.start), Question(_named(update, name))
+    problem = Problem(update.setup, model_of, update.start)
+    problem.update().trace.update(update.trace)
+    return problem, Question(_named(update, name))
 
 
 def _nearby(state: State, update: Update, symbol: Symbol) -> Iterator[tuple[str, Numbers]]:
@@ -100,8 +102,8 @@ def _nearby(state: State, update: Update, symbol: Symbol) -> Iterator[tuple[str,
     later = update
     with suppress(Refusal, NotFinite):  # the draws may run out, or the run diverge
         for _ in range(_LOOK_AHEAD):
-            checks.check_updates(state.setup, later.next_start)
-            later = Update(state.setup, later.next_start).work()
+            model = checks.check_updates(state.setup, start := later.next_start)
+            later = Update(state.setup, start, model).work()
             with suppress(KeyError):  # the settings have changed since this one began
                 words = f"Those are the right {_noun(symbol)} for update {later.number:,}"
                 yield words, later[as_trained(symbol, later.model)]

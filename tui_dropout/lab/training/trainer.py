@@ -97,7 +97,7 @@ class Trainer:
             network.layers[0].a.name: self._inputs[:rows],
             network.output.y.name: self._targets[:rows],
         }
-        calls = by_rule({AHEAD.name: flat[AHEAD.name]}) if AHEAD in rule.steps else []
+        calls = by_rule({AHEAD.name: flat[AHEAD.name]}) if rule.looks_ahead else []
         calls += calls_for(backpropagate, known, [self.values[name] for name in gradients])
         calls += by_rule(carried)
         if draws := self.outline._replace(rows=rows).draws:
