@@ -5,7 +5,7 @@ import random
 import re
 import time
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
 from tests.benchmarks.measuring import at_least, at_most, in_turn, ms, show
 from tests.support import COMMAND
@@ -68,6 +68,11 @@ def _resting(terminal):
     return resident, (used() - before) / 5
 
 
+def launching(program, **environment):
+    with Terminal(program, SIZE, **environment) as terminal:
+        return _first_frame(terminal, "tui-dropout")
+
+
 def start(peers):
     def first_frame(name):
         with _launch(peers, name) as terminal:
@@ -108,8 +113,9 @@ def _changed(terminal, key):
 
 def panels(size, program=(COMMAND,), **environment):
     """The median time of each kind of key, with `size` elements."""
+    times = {}
     with Terminal(program, SIZE, **environment) as terminal:
-        times = {"first frame": [_first_frame(terminal, "tui-dropout")]}
+        terminal.wait_for("Momentum")
         _command(terminal, f"INPUT RANGE {size}", f"› INPUT RANGE {size}")
         _command(terminal, "LR 1e-19", "› LR 1e-19")
         seeds = random.sample(range(10**5, 10**6), 21)
@@ -125,6 +131,7 @@ def panels(size, program=(COMMAND,), **environment):
         ][1::2]
         steps = [_changed(terminal, "\r") for _ in range(55)]
         times["STEP into a new update"], times["STEP within an update"] = steps[::5], steps[3::5]
+        times["STEP, on average"] = [mean(steps[k : k + 5]) for k in range(0, 55, 5)]
         for first in (1, 4 * 10**9):
             draws = [first + 20 * k for k in range(1, 16)]
             times[f"GOTO near {first:,}"] = [
@@ -176,7 +183,7 @@ def keys(peers):
     figures = f"{ms(ours)}; Posting {ms(theirs[0])}, Harlequin {ms(theirs[1])}"
     show("typed key to paint", figures, at_least(min(theirs) / ours, 4))
     small, large = panels(4), panels(10**6)
-    for name in list(small)[1:]:
+    for name in small:
         figures = f"{ms(small[name])} at 4 elements, {ms(large[name])} at 10⁶"
         show(name, figures, at_most(large[name] / FRAME, 1))
     for size, zoom in (((80, 24), False), ((140, 40), False), ((140, 40), True)):

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from tests.benchmarks.app import panels
+from tests.benchmarks.app import launching, panels
 from tests.benchmarks.batch import PLAIN
 from tests.benchmarks.measuring import at_most, in_turn, ms, process, show
 from tests.benchmarks.recording import LINES
@@ -132,11 +132,11 @@ def _functions(sides):
 
 
 def _app(sides):
+    paths = [side["PYTHONPATH"] for side in sides]
+    launches = (partial(launching, PROGRAM, PYTHONPATH=path) for path in paths)
+    _compare("app: first frame", *in_turn(9, *launches))
     for size in (4, 10**6):
-        rounds = [
-            [panels(size, PROGRAM, PYTHONPATH=side["PYTHONPATH"]) for side in sides]
-            for _ in range(3)
-        ]
+        rounds = [[panels(size, PROGRAM, PYTHONPATH=path) for path in paths] for _ in range(3)]
         for key in rounds[0][0]:
             both = ([times[key] for times in side] for side in zip(*rounds, strict=True))
             _compare(f"app, {size:,} elements: {key}", *map(median, both))

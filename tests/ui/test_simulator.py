@@ -219,3 +219,12 @@ def test_a_short_vector_shows_whole_even_when_it_must_be_rounded(app):
     assert "w = [0.10125, 0.1, 0.100625, 0.1]" in app.pane("momentum")
     app.type("P 0.35", "MASK 1 1 0 1")
     assert "a′≈ 6.154 12.31 0 9.231" in app.pane("mask")
+
+
+def test_a_long_input_shows_the_selected_element_unless_it_overflows(app):
+    app.paste("INPUT 1e308 -3 " + "2 " * 20_000)
+    app.press("enter")
+    app.type("P 0.5", "MASK ONES 20002")
+    assert "#1 " in app.pane("mask") and "→" not in app.pane("mask")
+    app.type("GOTO 2")
+    assert "−3 → −6" in app.pane("mask")

@@ -11,15 +11,21 @@ from tui_dropout.core.run import Run
 from tui_dropout.core.update import FIRST, NotFinite, Update, forward_pass
 
 
-def one_pass(
-    state: State, training: bool, to_output: bool = False, known: Mapping[str, Any] = {}
-) -> tuple[Update, Symbol]:
-    """With the weights as they stand: the pass, and the symbol of what it comes to."""
+def begun_pass(state: State, training: bool, to_output: bool = False) -> Update:
+    """With the weights as they stand. Not worked yet."""
     setup = state.setup
     checks.input_of(setup)
     checks.outline_of(setup)
     update = forward_pass(setup, state.run.present, training, to_output)
     checks.check_givens(setup, update.model, update.start, 1)
+    return update
+
+
+def one_pass(
+    state: State, training: bool, to_output: bool = False, known: Mapping[str, Any] = {}
+) -> tuple[Update, Symbol]:
+    """The pass, and the symbol of what it comes to."""
+    update = begun_pass(state, training, to_output)
     update.trace.update(known)
     try:
         update.work()

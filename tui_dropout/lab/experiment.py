@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from importlib import import_module
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from tui_dropout.explain.document import Table
-from tui_dropout.lab.charts import Exhibit
+
+if TYPE_CHECKING:
+    from tui_dropout.lab.charts import Exhibit
 
 # In the order of their keys. Each is a command, and a file here.
 NAMES = ("EXPECT", "THINNED", "COADAPT", "RACE", "FIT")
@@ -46,7 +48,7 @@ class Result:
         """For JSON."""
         raise NotImplementedError
 
-    def exhibit(self, moment: Moment) -> Exhibit:
+    def exhibit(self, moment: Moment) -> "Exhibit":
         raise NotImplementedError
 
 

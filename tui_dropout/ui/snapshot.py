@@ -15,10 +15,13 @@ from tui_dropout.core.network import Outline
 from tui_dropout.core.steps import Stage
 from tui_dropout.core.update import Update
 from tui_dropout.text.refusal import Refusal
+from tui_dropout.ui import fields
 from tui_dropout.ui.screen_state import ScreenState
 
 if TYPE_CHECKING:
     from tui_dropout.practice.progress import Progress
+
+_LONG = 10_000  # elements
 
 
 class Snapshot:
@@ -30,6 +33,12 @@ class Snapshot:
         self._update = state.masked_update
         self.mask_number = self._update.number if self._update else 1
         self._passes: dict[tuple[bool, bool], Update | Refusal] = {}
+        self._field_texts: dict[str, str] = {}
+
+    def field_text(self, name: str) -> str:
+        if name not in self._field_texts:
+            self._field_texts[name] = fields.shown(self.setup, name)
+        return self._field_texts[name]
 
     @cached_property
     def outline(self) -> Outline | None:
@@ -94,13 +103,20 @@ class Snapshot:
         """Whether `shown` is the run's latest update."""
         return self._update is not None and not self.screen.evaluating
 
+    def _pass(self, training: bool, to_output: bool) -> Update:
+        """Only one element of a long input's dropout is shown, so it is left unworked."""
+        outline = self.outline
+        if outline and not to_output and self.setup.depth == 1 and outline.inputs > _LONG:
+            return calculating.begun_pass(self.state, training)
+        return calculating.one_pass(self.state, training, to_output)[0]
+
     def _shown(self, to_output: bool) -> Update | Refusal:
         if self._update and self.is_stepping:
             return self._update
         kind = (not self.screen.evaluating, to_output)
         if kind not in self._passes:
             try:
-                self._passes[kind] = calculating.one_pass(self.state, *kind)[0]
+                self._passes[kind] = self._pass(*kind)
             except Refusal as refusal:
                 self._passes[kind] = refusal
         return self._passes[kind]

@@ -34,7 +34,7 @@ def _groups(snapshot: Snapshot) -> Grid:
 
 
 def _need(snapshot: Snapshot, names: list[str]) -> int:
-    values = (fields.shown(snapshot.setup, name) for name in names)
+    values = (snapshot.field_text(name) for name in names)
     return sum(len(field_of(name).label) + 3 for name in names) + sum(map(len, values)) - 2
 
 
@@ -82,7 +82,7 @@ def _cell(snapshot: Snapshot, name: str, label: str, value: str) -> Row:
 
 
 def _shared_row(snapshot: Snapshot, names: list[str], width: int) -> Row:
-    values = [fields.shown(snapshot.setup, name)[:width] for name in names]
+    values = [snapshot.field_text(name)[:width] for name in names]
     labels = [field_of(name).label + " " for name in names]
     if _need(snapshot, names) > width:
         labels = [field_of(name).symbol + " " for name in names]
@@ -96,7 +96,7 @@ def _shared_row(snapshot: Snapshot, names: list[str], width: int) -> Row:
 
 
 def _own_row(snapshot: Snapshot, name: str, width: int) -> Row:
-    field, value = field_of(name), fields.shown(snapshot.setup, name)
+    field, value = field_of(name), snapshot.field_text(name)
     room = width - 68 if width >= 96 and len(value) + _LABEL_WIDTH < width - 68 else width
     label = field.label.ljust(max(min(_LABEL_WIDTH, room - len(value)), len(field.label) + 1))
     row = _cell(snapshot, name, label, clipped(value, room - len(label)))
@@ -107,7 +107,7 @@ def givens(snapshot: Snapshot, width: int) -> list[Row]:
     """The settings in a few lines, for above a zoomed panel. Arrays go last, and are cut first."""
     setup = snapshot.setup
     names = [name for names in fields.groups(setup) for name in names if name != "q"]
-    values = {name: fields.shown(setup, name) for name in names}
+    values = {name: snapshot.field_text(name) for name in names}
     pairs = (
         [Styled(f"  {field_of(name).symbol} ", "dim"), Styled(clipped(value, width // 2))]
         for name, value in sorted(values.items(), key=lambda each: len(each[1]) > 24)

@@ -95,6 +95,10 @@ class _Layer:
         update = self.snapshot.shown
         if not (isinstance(update, Update) and self.snapshot.is_reached(symbol)):
             return []
+        if symbol in update.model.steps and symbol.name not in update.trace:
+            formulas = (update.model.element_formula(symbol, symbol.index(j)) for j in elements)
+            with np.errstate(all="ignore"):
+                return [x for each in formulas if math.isfinite(x := each.evaluate(update.trace))]
         return [float(exact_value(update, symbol, symbol.index(j))) for j in elements]
 
 
