@@ -130,8 +130,9 @@ def panels(size, program=(COMMAND,), **environment):
             _command(terminal, mode, f"{mode} · inverted") for mode in ("EVAL", "TRAIN") * 11
         ][1::2]
         steps = [_changed(terminal, "\r") for _ in range(55)]
-        times["STEP into a new update"], times["STEP within an update"] = steps[::5], steps[3::5]
-        times["STEP, on average"] = [mean(steps[k : k + 5]) for k in range(0, 55, 5)]
+        updates = [steps[k : k + 5] for k in range(0, 55, 5)]
+        times["STEP, on average"] = list(map(mean, updates))
+        times["STEP, an update's slowest"] = list(map(max, updates))
         for first in (1, 4 * 10**9):
             draws = [first + 20 * k for k in range(1, 16)]
             times[f"GOTO near {first:,}"] = [

@@ -77,6 +77,13 @@ def _compare(work, now, then):
     show(work, f"{ms(now)}; earlier {ms(then)}", at_most(now / then, MOST_SLOWER))
 
 
+def _in_either_order(talks, line, setup=""):
+    """Whoever goes second finds the processor awake."""
+    order = random.sample(talks, 2)
+    seconds = {talk: talk(setup) and talk(line) for talk in order}
+    return [seconds[talk] for talk in talks]
+
+
 def _filled(setup):
     return setup.format(*random.sample(range(11, 100), 4))
 
@@ -84,9 +91,9 @@ def _filled(setup):
 def _commands(sides, talks):
     for setup, line in COMMANDS:
         rounds, stop = [], time.monotonic() + 2
-        while len(rounds) < 3 or (len(rounds) < 201 and time.monotonic() < stop):
+        while len(rounds) < 3 or (len(rounds) < 601 and time.monotonic() < stop):
             lines = _filled(setup)
-            rounds.append([talk(lines) and talk(line) for talk in talks])
+            rounds.append(_in_either_order(talks, line, lines))
         size = "10⁶" if setup.startswith(LARGE) else setup.split("\n")[1].partition(".")[0]
         name = line if setup in (SMALL, VALLEY) else f"{line}, {size}"
         _compare(name, *map(median, zip(*rounds, strict=True)))
@@ -115,7 +122,7 @@ def _drills(talks):
     times = {}
     for skill in SKILLS * 25:
         for name, line in _drill(skill):
-            times.setdefault(name, []).append([talk(line) for talk in talks])
+            times.setdefault(name, []).append(_in_either_order(talks, line))
     for name, rounds in times.items():
         _compare(name, *map(median, zip(*rounds, strict=True)))
 

@@ -275,3 +275,24 @@ def test_the_new_rules_have_the_limits_of_those_that_they_restate():
         assert limits[rule] == pytest.approx(largest_lr("nesterov", 0.9))
     assert limits["ema-corrected"] == pytest.approx(largest_lr("ema", 0.9))
     assert limits["adam"] is limits["rmsprop"] is None
+
+
+@pytest.mark.parametrize(
+    "loss", ["sin(x) + sqrt(y^2 + 1) - x/4 + exp(x/9)", "QUADRATIC 1 2 AT 3 -1"]
+)
+def test_a_long_race_goes_on_from_stretch_to_stretch_as_update_does(loss):
+    setup = f"LOSS {loss}\nWEIGHTS 2 -3\nLR 1e-5\n"
+    runners = replies(f"{setup}RACE 2100")[-1].request.value.runners
+    for rule in runners.keys() - {"plain"}:
+        [update] = objects(f"{setup}RULE {rule}\nUPDATE 2100")
+        assert runners[rule].path[2100] == pytest.approx(update["values"], rel=1e-12)
+
+
+def test_coadapt_s_masks_read_on_after_the_data_update_by_update():
+    (x, y), _ = noisy_copies(7)
+    draws = np.array(oracle.uniforms(36720 + 120 * 320, 7)[36720:]).reshape(120, 20, 16)
+    w, v = [0.0] * 16, [0.0] * 16
+    for a in x * (draws >= 0.3) / 0.7:
+        w, v = oracle.momentum(w, v, ((a @ w - y) @ a / 20).tolist(), 0.9, 0.005)
+    path = replies("SEED 7\nP 0.3\nCOADAPT")[-1].request.value.dropout.weights
+    assert path[51] == pytest.approx(w, abs=1e-12)  # every 2nd of 100 is kept, then every 20th

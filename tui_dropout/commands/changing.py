@@ -11,7 +11,7 @@ from tui_dropout.commands.command import Outcome
 from tui_dropout.commands.sources import Source, fetch, read_matrix_source, split_then
 from tui_dropout.commands.state import NO_RUN, State
 from tui_dropout.core.arrays import Vector
-from tui_dropout.core.rules import BETA2, EPSILON, OLD_S, OLD_V, TIME
+from tui_dropout.core.rules import BETA2, EPSILON, OLD_S, OLD_V, SETTINGS, TIME
 from tui_dropout.core.setup import Setup
 from tui_dropout.text.formatting import exacts, listed
 from tui_dropout.text.quoting import shortened
@@ -23,7 +23,7 @@ _OF_NETWORKS = (
     *("bias", "target", "learn", "mask", "draws"),
 )
 _OF_SOME_RULES = {"beta2": BETA2, "epsilon": EPSILON, "squares": OLD_S, "time": TIME}
-_SYMBOLS = {"p": "p", "lr": "η", "beta": "β", "beta2": "β₂", "epsilon": "ε", "decay": "λ"}
+_SYMBOLS = {"p": "p"} | {symbol.role: symbol.text for symbol in SETTINGS}
 _SHORTEST_SHARED = 10_000
 
 _long_arrays: "WeakValueDictionary[int, Vector]" = WeakValueDictionary()

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from tui_dropout.commands.rebuilding import command_name
+from tui_dropout.commands.rebuilding import command_name, rate_command
 from tui_dropout.core.arrays import Mask, Vector
 from tui_dropout.core.expressions import Symbol
 from tui_dropout.core.givens import setting_of
@@ -110,20 +110,15 @@ def _check_fixed_mask(name: str, fixed: Mask, shape: Shape, p: float, rate: str)
 
 def check_mask(setup: Setup, layer: int, last: int = 1) -> None:
     """A layer's masks for updates 1 to `last` can be had, if `outline_of` has passed."""
-    outline, entry = setup.outline, setup.entry("mask", layer)
+    outline = setup.outline
     if layer >= setup.depth:
         raise Refusal(f"there is no mask {layer}; the last is MASK{setup.depth - 1}")
     if not setup.is_mask_fixed(layer):
         if setup.draws is not None and (draws := outline.draws_of(layer, last)):
             check_draws(setup, draws.stop)
         return
-    own_rate = setup.entry("p", layer).layer == layer and (
-        layer == 0 or setup.value("p", layer) is not None
-    )
-    rate, shape = (
-        command_name("p", layer if own_rate else None),
-        (outline.rows, outline.units(layer)),
-    )
+    rate, shape = rate_command(setup, layer), (outline.rows, outline.units(layer))
+    entry = setup.entry("mask", layer)
     for fixed in entry.items:
         _check_fixed_mask(command_name("mask", entry.layer), fixed, shape, setup.rate(layer), rate)
 

@@ -48,7 +48,7 @@ class Values(Answer):
     """A line for each row."""
 
     def __init__(self, values: Numbers) -> None:
-        self._rows = np.atleast_2d(values)
+        self._rows = values if values.ndim == 2 else values.reshape(1, -1)
 
     def lines(self) -> Iterable[Line]:
         return (Line("result", formatting.answers(row)) for row in self._rows)

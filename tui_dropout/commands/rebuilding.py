@@ -42,6 +42,14 @@ def command_name(field: str, layer: int | None = None) -> str:
     return field.upper() if layer is None else f"{_LETTERS.get(field, field.upper())}{layer}"
 
 
+def rate_command(setup: Setup, layer: int) -> str:
+    """The one that sets a layer's drop rate."""
+    is_own = setup.entry("p", layer).layer == layer and (
+        layer == 0 or setup.value("p", layer) is not None
+    )
+    return command_name("p", layer if is_own else None)
+
+
 def argument(value: Any, spell: Speller = spelt) -> str:
     """A setting's value as its command takes it."""
     match value:

@@ -8,6 +8,16 @@ from tui_dropout.core.steps import Step, Trace, formulas_of
 BETA, LR, TIME = Symbol("beta", "β"), Symbol("lr", "η"), Symbol("time", "t")
 BETA2, EPSILON, DECAY = Symbol("beta2", "β₂"), Symbol("epsilon", "ε"), Symbol("decay", "λ")
 
+# In the order in which they are stated. Each one's role is a field of the set-up.
+SETTINGS = {
+    BETA: "momentum",
+    BETA2: "memory of squares",
+    LR: "learning rate",
+    EPSILON: "guard",
+    DECAY: "weight decay",
+    TIME: "time step",
+}
+
 OLD_W, W = Symbol("old_weights", "w"), Symbol("weights", "w")
 OLD_V, V = Symbol("old_velocity", "v"), Symbol("velocity", "v")
 OLD_S, S = Symbol("old_squares", "s"), Symbol("squares", "s")

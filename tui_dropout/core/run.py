@@ -1,6 +1,8 @@
 """A run of updates that can be stepped both ways in bounded memory."""
 
+from bisect import bisect
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
 from tui_dropout.core.setup import Setup
@@ -102,18 +104,21 @@ class Run(NamedTuple):
 
     def nearest_start(self, number: int) -> int:
         """The update from which a replay up to `number` sets out."""
-        return max((c.number for c in self.checkpoints if c.number <= number), default=1)
+        return (FIRST, *self._checkpoints_up_to(number))[-1].number
+
+    def _checkpoints_up_to(self, number: int) -> tuple[Start, ...]:
+        return self.checkpoints[: bisect(self.checkpoints, number, key=attrgetter("number"))]
 
     def replay(self, number: int) -> Iterator["Run"]:
         """The runs from the nearest checkpoint up to the end of an earlier update, `number`."""
-        kept = tuple(c for c in self.checkpoints if c.number <= number)
+        kept = self._checkpoints_up_to(number)
         start = kept[-1] if kept else FIRST
         legs: list[Leg] = []
         leg = self.leg
         while leg is not None and not (legs and legs[-1].first <= start.number):
             legs += [leg] * (leg.first <= number)
             leg = leg.earlier
-        losses = tuple(point for point in self.losses if point[0] < start.number)
+        losses = self.losses[: bisect(self.losses, (start.number,))]
         run = Run(None, 0, start, legs[-1], kept, losses).resumed()
         yield run
         while run.number < number:

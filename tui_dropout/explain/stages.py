@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from tui_dropout.core.expressions import Columns, Symbol
 from tui_dropout.core.losses import Formula
 from tui_dropout.core.network import Network
-from tui_dropout.core.rules import OLD_S, OLD_V, OLD_W
+from tui_dropout.core.rules import BETA, BETA2, OLD_S, OLD_V, OLD_W, SETTINGS
 from tui_dropout.core.steps import Stage, Step
 from tui_dropout.core.update import Update
 from tui_dropout.explain import draws
@@ -24,14 +24,6 @@ _LAYER_TITLES = {
     "output": "{} forward, and the loss",
     "gradient": "gradients of {}",
     "backward": "back to {}",
-}
-_SETTINGS = {
-    "beta": "momentum",
-    "beta2": "memory of squares",
-    "lr": "learning rate",
-    "epsilon": "guard",
-    "decay": "weight decay",
-    "time": "time step",
 }
 
 
@@ -148,13 +140,11 @@ def _motion(update: Update, words: str, weights: Iterable[Symbol]) -> Iterator[s
 
 def _rule(update: Update) -> str:
     rule, parts = update.setup.rule, []
-    for role, words in _SETTINGS.items():
-        if symbol := update.model.find(role):
-            is_squares = role == "beta" and OLD_V not in rule.symbols
-            value = (rate if role.startswith("beta") else given)(update[symbol])
-            parts.append(
-                f"{_SETTINGS['beta2'] if is_squares else words} {chain(symbol.text, value)}"
-            )
+    for symbol, words in SETTINGS.items():
+        if symbol.name in update.model.givens:
+            is_squares = symbol is BETA and OLD_V not in rule.symbols
+            value = (rate if symbol in (BETA, BETA2) else given)(update[symbol])
+            parts.append(f"{SETTINGS[BETA2] if is_squares else words} {chain(symbol.text, value)}")
     return f"{', '.join(parts)}, {rule.name} rule ({rule.used_by})"
 
 

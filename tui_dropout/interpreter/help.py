@@ -1,6 +1,6 @@
 """HELP, from the table of commands and the ideas."""
 
-from functools import cache
+from functools import lru_cache
 
 from tui_dropout.commands.command import Command, Outcome
 from tui_dropout.commands.output import Said
@@ -17,7 +17,6 @@ _MOST_NEEDED = (
 )
 
 
-@cache
 def most_needed() -> Document:
     needed = [(c.example or c.name, c.summary) for c in map(table.named, _MOST_NEEDED)]
     return [
@@ -31,7 +30,6 @@ def most_needed() -> Document:
     ]
 
 
-@cache
 def all_commands() -> Document:
     document: Document = []
     for title, commands in table.families():
@@ -59,6 +57,7 @@ def _about(command: Command) -> Document:
     return document
 
 
+@lru_cache(maxsize=4)
 def _read_subject(text: str) -> Document:
     """MOMENTUM is both an idea and a command."""
     if not text:

@@ -14,6 +14,8 @@ from tui_dropout.text.refusal import Refusal
 
 _HEAD = re.compile(r"\s*+([^\W\d]\w*+)\s*+(?::?=|[:←]|<-(?=\s))?\s*+")
 _LABEL = re.compile(r"([^\W\d][\w ]{0,40}+)(?::?=|[:←])\s*+")
+# Most lines: a few words and numbers, which need none of the care below.
+_PLAIN = re.compile(r"\w{1,99}+(?: [-+.\w]{1,99}+){0,99}+\n?", re.ASCII)
 # A line that leaves open what was open: numbers, perhaps one in brackets of its own.
 _MORE_NUMBERS = re.compile(
     r"[-+0-9.,; \t\n]*+(?:(?<=[0-9.])[eE][-+0-9.eE,; \t\n]*+"
@@ -117,11 +119,7 @@ def _opened(text: str) -> int:
 
 def is_open(text: str) -> bool:
     """Whether the next line belongs to this statement."""
-    return _goes_on(text, _opened(text))
-
-
-def _goes_on(text: str, depth: int) -> bool:
-    is_unfinished = depth > 0 or text.rstrip().endswith(_PREAMBLES)
+    is_unfinished = _opened(text) > 0 or text.rstrip().endswith(_PREAMBLES)
     return is_unfinished and not _is_free_text(text)
 
 
@@ -131,6 +129,9 @@ def statements(lines: Iterable[str], source: str = "") -> Iterator[Statement]:
     first = depth = size = 0
     is_bare = False  # a print-out with no brackets, which a blank line or a command ends
     for number, line in enumerate(lines, 1):
+        if not held and _PLAIN.fullmatch(line):
+            yield number, line.rstrip()
+            continue
         if held and (size > MAX_BYTES or len(held) > _MOST_LINES):
             raise ScriptFault(first, _endless(size), source)
         if held and depth > 0 and _MORE_NUMBERS.fullmatch(line):
@@ -156,7 +157,7 @@ def statements(lines: Iterable[str], source: str = "") -> Iterator[Statement]:
         is_bare = is_bare and not opened and "dtype: " not in text
         if size > MAX_BYTES:
             raise ScriptFault(first, _endless(size), source)
-        if not (is_bare or (depth > 0 if len(held) > 1 else _goes_on(text, depth))):
+        if not (is_bare or (depth > 0 if len(held) > 1 else is_open(text))):
             first, text = _joined(first, held)
             depth = 0
             if text:

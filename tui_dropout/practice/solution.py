@@ -10,21 +10,20 @@ from tui_dropout.explain.pass_solution import training_cue
 from tui_dropout.explain.stages import partials, step_formula
 from tui_dropout.explain.worked_lines import shown_indices, step_lines, with_gap, working
 from tui_dropout.practice.drill import Drill
-from tui_dropout.practice.problem import DRAWS, KEEPS, STATE, Question
+from tui_dropout.practice.problem import DRAWS, STATE, Question
 from tui_dropout.text.equations import chain, given, numbers
 from tui_dropout.text.formatting import comparison
 
 MOST_HINTS = 3
 
 
-def _steps(drill: Drill, question: Question) -> list[Step]:
-    steps = drill.problem.model.steps
-    return [steps[symbol] for symbol in drill.steps(question) if symbol in steps]
+def _steps(drill: Drill, needed: list[Symbol]) -> list[Step]:
+    return [*filter(None, map(drill.problem.model.steps.get, needed))]
 
 
-def _drawn_masks(drill: Drill, question: Question) -> list[Symbol]:
-    masks = (symbol for symbol in drill.steps(question) if symbol.role == "mask")
-    return [mask for mask in masks if KEEPS in drill.problem.needs(mask)]
+def _drawn_masks(drill: Drill, needed: list[Symbol]) -> list[Symbol]:
+    setup = drill.problem.setup
+    return [each for each in needed if each.role == "mask" and not setup.is_mask_fixed(each.layer)]
 
 
 def _generator_hints(drill: Drill) -> Document:
@@ -57,10 +56,11 @@ def hint(drill: Drill, level: int) -> Document:
     question, setup = drill.question, drill.problem.setup
     if question.symbol not in drill.problem.model.steps:
         return [_generator_hints(drill)[level - 1]]
-    steps, update = _steps(drill, question), drill.problem.update(question.update)
+    needed = drill.steps(question)
+    steps, update = _steps(drill, needed), drill.problem.update(question.update)
     *leading, last = steps
     if level == 1:
-        compares = not leading and _drawn_masks(drill, question) and drill.problem.p < 1
+        compares = not leading and _drawn_masks(drill, needed) and drill.problem.p < 1
         return [prose(training_cue(setup) if compares else last.why or "Add λw to the gradient.")]
     if level == 2:
         return [maths(step_formula(step)) for step in steps]
@@ -75,12 +75,12 @@ def worked(drill: Drill, question: Question) -> Document:
     if symbol in (STATE, DRAWS):
         lines = draws.draw_working(lcg.draw(setup.seed, 1))
         return lines[:2] if symbol == STATE else lines[2:]
-    lines, update = [], problem.update(question.update)
-    if drill.says_q and any(step.role in ("mask", "p") for step in drill.steps(question)):
+    lines, needed, update = [], drill.steps(question), problem.update(question.update)
+    if drill.says_q and any(step.role in ("mask", "p") for step in needed):
         lines.append(maths(chain(f"p = 1 − q = 1 − {given(setup.q)}", given(problem.p))))
-    for mask in _drawn_masks(drill, question):
+    for mask in _drawn_masks(drill, needed):
         lines += draws.mask_working(setup, mask.layer, update.number)
-    for step in _steps(drill, question):
+    for step in _steps(drill, needed):
         lines += [*partials(update, step), *step_lines(update, step)]
     # The working of a long vector leaves elements out; its answer must not.
     if symbol.role == "mask" or len(shown_indices(symbol)) < symbol.size:

@@ -11,7 +11,7 @@ from tui_dropout.core.exact import complement
 from tui_dropout.core.expressions import Symbol
 from tui_dropout.core.losses import Formula
 from tui_dropout.core.network import Network, Units
-from tui_dropout.core.rules import AHEAD, OLD_W, G, V, W
+from tui_dropout.core.rules import AHEAD, OLD_W, SETTINGS, G, V, W
 from tui_dropout.explain import draws
 from tui_dropout.explain.document import Document, Line, prose
 from tui_dropout.explain.notation import formula, name, written
@@ -59,7 +59,6 @@ _GIVEN = {
     "old_velocity": "velocity",
     "old_squares": "squares",
 }
-_SETTINGS = ("beta", "beta2", "lr", "epsilon", "decay", "time")
 _ACTIVATIONS = {
     "relu": "relu(z) = max(z, 0), whose slope at 0 is 0",
     "sigmoid": "σ(z) = 1 / (1 + exp(−z))",
@@ -228,12 +227,12 @@ def _setting(drill: Drill) -> Document:
 
 def _rule(drill: Drill, needed: list[Symbol]) -> Iterator[Line]:
     update, rule = drill.problem.update(), drill.problem.setup.rule
-    settings = [symbol for role in _SETTINGS for symbol in needed if symbol.role == role]
+    roles = {symbol.role for symbol in needed}
+    settings = [symbol for symbol in SETTINGS if symbol.role in roles]
     if settings:
         yield _given(", ".join(stated(symbol.text, update[symbol]) for symbol in settings))
     if update.setup.decay and update.model.parameters:
         yield prose("Weight decay adds λw to each weight's gradient.")
-    roles = {symbol.role for symbol in needed}
     steps = [formula(step) for symbol, step in rule.steps.items() if symbol.role in roles]
     if AHEAD.role in roles:
         steps[0] = f"take g at {steps[0]}"

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from tui_dropout.commands.rebuilding import argument, arguments_of, command_name
+from tui_dropout.commands.rebuilding import argument, arguments_of
 from tui_dropout.commands.sources import pattern_of, spelt
 from tui_dropout.core import rules
 from tui_dropout.core.arrays import Vector
@@ -217,9 +217,3 @@ def nudge(setup: Setup, name: str, direction: int) -> str | None:
     if word.startswith("@"):  # one's own table, to which no step would lead back
         return None
     return f"{command} {steps[(steps.index(word) + 1) % len(steps) if word in steps else 0]}"
-
-
-def rate_field(setup: Setup, layer: int) -> str:
-    """The field that sets a layer's drop rate."""
-    is_own = setup.depth > 1 and (layer == 0 or setup.value("p", layer) is not None)
-    return command_name("p", layer if is_own else None).lower()

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from tui_dropout.commands.rebuilding import rate_command
 from tui_dropout.ui import fields
 from tui_dropout.ui.action import Action, does
 from tui_dropout.ui.drawing.rows import Body
@@ -40,7 +41,7 @@ def nudge(workspace: Workspace, field: str, direction: int) -> None:
 
 
 def _nudge_rate(workspace: Workspace, way: int) -> None:
-    nudge(workspace, fields.rate_field(workspace.state.setup, workspace.snapshot.layer), way)
+    nudge(workspace, rate_command(workspace.state.setup, workspace.snapshot.layer).lower(), way)
 
 
 def go_to(workspace: Workspace, draw: int) -> None:
