@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from tui_dropout.core.arrays import Floats
+from tui_dropout.core.arrays import Floats, spread
 
 # The usual type comes first, since asking an abstract class is slow.
 _INTEGERS, _REALS = (int, Integral), (float, Real)
@@ -54,4 +54,4 @@ def floats_like(name: str, value: Any, weights: Floats) -> Floats:
     array = floats(name, value)
     if array.ndim and array.shape != weights.shape:
         raise ValueError(f"{name} has shape {array.shape}, but weights has {weights.shape}")
-    return np.broadcast_to(array.astype(weights.dtype, copy=False), weights.shape)
+    return spread(array.astype(weights.dtype, copy=False), weights.shape)

@@ -61,10 +61,10 @@ class Outline(NamedTuple):
 def _products(left: Any, right: Any) -> Any:
     """left @ right.T. BLAS adds in an order of the machine's own, so it gets only large work
     and training: in float32, or with several networks stacked."""
-    is_large = len(left) > 1 and len(left) * right.size > _HAND_SIZED
-    if is_large or left.itemsize < 8 or left.ndim > 2:
+    rows = len(left)
+    if left.itemsize < 8 or (rows > 1 and (rows * right.size > _HAND_SIZED or left.ndim > 2)):
         return left @ right.mT
-    if len(left) == len(right) == 1:
+    if rows == len(right) == 1:
         return np.add.reduce(left * right, 1, keepdims=True)
     return np.add.reduce(left[:, np.newaxis] * right, 2)
 

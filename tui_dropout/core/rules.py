@@ -3,7 +3,7 @@
 from typing import Any
 
 from tui_dropout.core.expressions import SQRT, Axis, Expr, Symbol
-from tui_dropout.core.steps import Step, Trace, formulas_of
+from tui_dropout.core.steps import Step
 
 BETA, LR, TIME = Symbol("beta", "β"), Symbol("lr", "η"), Symbol("time", "t")
 BETA2, EPSILON, DECAY = Symbol("beta2", "β₂"), Symbol("epsilon", "ε"), Symbol("decay", "λ")
@@ -55,13 +55,12 @@ class Rule:
         # Whether one velocity is all that it remembers.
         self.is_plain = self.symbols <= {OLD_W, OLD_V, V, G, BETA, LR}
         self.looks_ahead, self.is_adaptive = AHEAD in self.steps, S in self.steps
-        self._formulas = formulas_of(steps)
 
     def step(self, w: Any, v: Any, g: Any, beta: Any, lr: Any) -> tuple[Any, Any]:
         """A plain rule's new weights and velocity, for floats, fractions and arrays alike."""
-        known = {OLD_W.name: w, OLD_V.name: v, G.name: g, BETA.name: beta, LR.name: lr}
-        trace = Trace(self._formulas, known)
-        return trace[W.name], trace[V.name]
+        values = {OLD_W.name: w, OLD_V.name: v, G.name: g, BETA.name: beta, LR.name: lr}
+        values[V.name] = velocity = self.steps[V].expr.evaluate(values)
+        return self.steps[W].expr.evaluate(values), velocity
 
     def split_move(self, v: Any, g: Any, beta: Any, lr: Any) -> list[Any]:
         """The part of a plain rule's move owed to the old velocity, and that to the gradient."""

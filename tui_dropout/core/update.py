@@ -55,7 +55,8 @@ class Update:
         self.setup, self.start, self.number = setup, start, start.number
         self.model = model = model or model_of(setup)
         fetch = partial(given, setup, model, start.number)
-        self.trace = Trace(model.formulas, {**start.values, **known}, fetch)
+        self.trace = Trace(model.formulas, start.values, fetch)
+        self.trace.update(known)
         self._fetched: _Fetched | None = None
 
     def __getitem__(self, symbol: Symbol) -> Any:
@@ -88,7 +89,7 @@ class Update:
 
     @property
     def next_start(self) -> Start:
-        values = dict(self.start.values)
+        values = {**self.start.values}
         for new, old in self.model.carried.items():
             values[old] = self.trace[new]
         is_early = self.number * self.model.size <= _MOST_REMEMBERED

@@ -65,7 +65,7 @@ def _hull(first: Interval, *others: Interval) -> Interval:
 
 
 def _times(a: Interval, b: Interval) -> Interval:
-    products = np.concatenate([a * b, a * b[::-1]])
+    products: Interval = np.concatenate([a * b, a * b[::-1]])
     return np.array([np.minimum.reduce(products), np.maximum.reduce(products)])
 
 
@@ -97,6 +97,7 @@ class Bounds:
         self.decimals = decimals
         self._update, self._step = update, ""  # which is being worked, and the step's role
         self._known: dict[tuple[int, Expr], Interval] = {}
+        self._reciprocals: dict[tuple[int, Expr, bool], Interval] = {}
 
     def _given(self, values: Any, symbol: Symbol, is_carried: bool) -> Interval:
         raise NotImplementedError
@@ -153,15 +154,20 @@ class Bounds:
         is_result = isinstance(expr, ex.Product | ex.Quotient | ex.Power | ex.Call | ex.Total)
         return self._passed_on(self._value(expr)) if is_result else self._value(expr)
 
+    def _reciprocal(self, expr: Expr) -> Interval:
+        """1 − p divides in several steps, and in each arrangement of them."""
+        if (key := (self._update.number, expr, self._step in _DIVISORS)) not in self._reciprocals:
+            value = self._operand(expr)
+            value = np.where(value[0] * value[1] > 0, 1 / value[::-1], np.nan)
+            self._reciprocals[key] = np.where(np.abs(value) > 1, self._passed_on(value), value)
+        return self._reciprocals[key]
+
     def _multiplied(self, factors: list[Factor]) -> Interval:
         """In any order, and perhaps with ÷ 0.7 turned into × 1.4286."""
         masks: list[Interval] = []
         values: list[Interval] = []
         for part, divides in factors:
-            value = self._operand(part)
-            if divides:
-                value = np.where(value[0] * value[1] > 0, 1 / value[::-1], np.nan)
-                value = np.where(np.abs(value) > 1, self._passed_on(value), value)
+            value = self._reciprocal(part) if divides else self._operand(part)
             (masks if getattr(part, "role", "") == "mask" else values).append(value)
 
         def ending_with(last: int) -> Interval:

@@ -34,7 +34,10 @@ def _settings(problem: Problem, question: Question) -> Iterator[tuple[str, str]]
     if model.network:
         is_share = setup.network[-1].activation in ("sigmoid", "softmax")
         yield from (("loss", word) for word in LOSSES if is_share or word != "cross-entropy")
-        yield from (("learn", word) for word in ("all", "weights", "output") if has_moved)
+        # Each of these moves the last layer's weights alike, until other parameters have moved.
+        is_alike = (question.symbol.owner, question.symbol.layer) == ("W", setup.depth)
+        if has_moved and (question.update or problem.start.origin or not is_alike):
+            yield from (("learn", word) for word in ("all", "weights", "output"))
 
 
 def _can_answer(other: Problem, problem: Problem, symbol: Symbol) -> bool:

@@ -102,8 +102,8 @@ def _nearby(state: State, update: Update, symbol: Symbol) -> Iterator[tuple[str,
     later = update
     with suppress(Refusal, NotFinite):  # the draws may run out, or the run diverge
         for _ in range(_LOOK_AHEAD):
-            model = checks.check_updates(state.setup, start := later.next_start)
-            later = Update(state.setup, start, model).work()
+            checks.check_updates(state.setup, later.next_start)
+            later = later.next(state.setup).work()
             with suppress(KeyError):  # the settings have changed since this one began
                 words = f"Those are the right {_noun(symbol)} for update {later.number:,}"
                 yield words, later[as_trained(symbol, later.model)]
