@@ -51,7 +51,10 @@ class Values(Answer):
         self._rows = values if values.ndim == 2 else values.reshape(1, -1)
 
     def lines(self) -> Iterable[Line]:
-        return (Line("result", formatting.answers(row)) for row in self._rows)
+        return (Line("result", text) for text in self.texts())
+
+    def texts(self) -> Iterable[str]:
+        return map(formatting.answers, self._rows)
 
     def fields(self) -> dict[str, Any]:
         return {"values": by_rows(self._rows)}

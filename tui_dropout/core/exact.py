@@ -8,13 +8,17 @@ from functools import lru_cache
 _LARGEST_DENOMINATOR = 10**6
 
 
+def _as_written(text: str) -> Fraction:
+    return Fraction(*Decimal(text).as_integer_ratio())  # Fraction's own parser is slow
+
+
 @lru_cache(maxsize=1024)
 def meant(x: float) -> Fraction:
     x = float(x)
     if float(short := f"{x:.15g}") == x:
-        return Fraction(*Decimal(short).as_integer_ratio())
+        return _as_written(short)
     simple = Fraction(x).limit_denominator(_LARGEST_DENOMINATOR)
-    return simple if float(simple) == x else Fraction(repr(x))
+    return simple if float(simple) == x else _as_written(repr(x))
 
 
 @lru_cache(maxsize=16)

@@ -213,15 +213,17 @@ class Setup(_Settings):
 
     def take_masks(self, layer: int, number: int, count: int) -> Mask:
         """A layer's masks for `count` updates from `number` on, each with a row for an example."""
-        outline, fixed = self.outline, self.value("mask", layer, number)
-        shape, draws = (count, outline.rows, outline.units(layer)), outline.draws_of(layer, number)
-        if fixed is not None or not draws:
-            return spread(True if fixed is None else fixed.reshape(-1, shape[2]), shape)
-        stride = outline.draws if count > 1 else len(draws)
-        kept: Mask = self.draw_mask(count * stride, draws.start, self.rate(layer))
-        own = kept if stride == len(draws) else kept.reshape(count, stride)[:, : len(draws)]
-        return own.reshape(shape)
+        outline, draws = self.outline, self.outline.draws_of(layer, number)
+        shape = (count, outline.rows, outline.units(layer))
+        if count == 1 or not draws or self.is_mask_fixed(layer):
+            return spread(self.take_mask(layer, number), shape)
+        kept: Mask = self.draw_mask(count * outline.draws, draws.start, self.rate(layer))
+        return kept.reshape(count, -1)[:, : len(draws)].reshape(shape)
 
     def take_mask(self, layer: int, number: int = 1) -> Mask:
-        mask: Mask = self.take_masks(layer, number, 1)[0]
-        return mask
+        outline, fixed = self.outline, self.value("mask", layer, number)
+        shape, draws = (outline.rows, outline.units(layer)), outline.draws_of(layer, number)
+        if fixed is not None or not draws:
+            return spread(True if fixed is None else fixed.reshape(-1, shape[1]), shape)
+        kept: Mask = self.draw_mask(len(draws), draws.start, self.rate(layer))
+        return kept.reshape(shape)
