@@ -285,7 +285,7 @@ def test_a_long_race_goes_on_from_stretch_to_stretch_as_update_does(loss):
     runners = replies(f"{setup}RACE 2100")[-1].request.value.runners
     for rule in runners.keys() - {"plain"}:
         [update] = objects(f"{setup}RULE {rule}\nUPDATE 2100")
-        assert runners[rule].path[2100] == pytest.approx(update["values"], rel=1e-12)
+        assert runners[rule].path[2100] == pytest.approx(update["values"], rel=1e-14)
 
 
 def test_coadapt_s_masks_read_on_after_the_data_update_by_update():

@@ -101,8 +101,8 @@ class Command(NamedTuple):
     is_stage: bool = False  # the panels show all that it says, so it never opens the transcript
     writes_file: bool = False  # the one that its argument names, if it has one
     needs_data: bool = False  # it is a setting of the data
-    # What RECORD writes for it. A replay has no files, and must not end early.
-    recorded_as: Literal["line", "nothing", "problem"] = "line"
+    # What RECORD writes for it. A replay has no files or stored progress, and must not end early.
+    recorded_as: Literal["line", "nothing", "problem", "drill", "answer", "undo", "redo"] = "line"
     # Whether, with this argument, it would print an open drill's answer, and so counts as REVEAL.
     reveals: "Callable[[Drill, Any], bool]" = lambda drill, argument: False
 

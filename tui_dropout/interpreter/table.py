@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
+from itertools import groupby
 
 from tui_dropout.commands.arguments import closest
 from tui_dropout.commands.command import Command
@@ -18,13 +19,14 @@ _FAMILIES = {
     "commands.families.files": "Files and history",
     "commands.families.sharing": "Getting work out",
     "commands.families.screen": "The screen and demos",
-    "commands.families.diagnose": "Your own results",
+    "commands.families.diagnose": "Practice",
     "commands.families.practice": "Practice",
+    "commands.families.exams": "Practice",
+    "commands.families.progress": "Practice",
     "commands.families.lab": "Lab",
     "commands.families.fit": "Training on data",
     "interpreter.help": "Help",
 }
-_SLOW_TO_IMPORT = ("commands.families.diagnose", "commands.families.practice")
 # What a textbook's letters and other tools' words most likely stand for.
 _HUNCHES = {
     "input": "x a",
@@ -60,17 +62,20 @@ def _family(module: str) -> tuple[Command, ...]:
     return found
 
 
-def families() -> Iterator[tuple[str, tuple[Command, ...]]]:
-    return ((title, _family(module)) for module, title in _FAMILIES.items())
+def families() -> Iterator[tuple[str, list[Command]]]:
+    """Under each heading of HELP."""
+    for title, modules in groupby(_FAMILIES, _FAMILIES.__getitem__):
+        yield title, [command for module in modules for command in _family(module)]
 
 
 def commands() -> Iterator[Command]:
     return (command for _, family in families() for command in family)
 
 
+# Practice is the slowest to import, so it is sought last.
 _unknown = (
     command
-    for module in sorted(_FAMILIES, key=lambda module: module in _SLOW_TO_IMPORT)
+    for module in sorted(_FAMILIES, key=lambda module: _FAMILIES[module] == "Practice")
     for command in _family(module)
 )
 

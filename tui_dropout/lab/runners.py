@@ -19,11 +19,20 @@ from tui_dropout.core.update import Update
 
 _OFF_THE_MAP = 1e9  # times the size of the start
 _UPDATES_AT_ONCE = 1000
+
+
+def _power(x: Any, n: Any) -> Any:
+    """To the last bit as the stepper has it, since a wild run magnifies any difference."""
+    if isinstance(n, int):
+        return x**n  # βᵗ, which is no array there either
+    return x * x if n == 2 else np.power(x, n)
+
+
 _OPERATIONS: dict[type, Callable[..., Any]] = {
     ex.Sum: add,
     ex.Product: mul,
     ex.Quotient: truediv,
-    ex.Power: pow,
+    ex.Power: _power,
     ex.Negative: neg,
 }
 # Late enough for any correction to have faded. Two weights are for η = 0, and two for η = 1.

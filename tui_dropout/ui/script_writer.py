@@ -74,13 +74,12 @@ class ScriptWriter:
 
     def note(self, command: Command, text: str, before: State, after: State) -> None:
         """A command that was carried out."""
-        is_reset = command.name == "PROGRESS" and "reset" in text.lower()
-        if command.recorded_as == "nothing" or is_reset:
+        if (kind := command.recorded_as) == "nothing":
             return
-        travel = {"UNDO": -1, "REDO": 1}.get(command.name, 0)
+        travel = {"undo": -1, "redo": 1}.get(kind, 0)
         if (
-            command.recorded_as == "problem"
-            or ("\n" in text and command.name != "ANSWER")
+            kind == "problem"
+            or ("\n" in text and kind != "answer")
             or self._undoable + travel < 0
             or self._redoable - travel < 0
         ):
@@ -96,7 +95,7 @@ class ScriptWriter:
         elif not after.has_problem_of(before):
             self._undoable, self._redoable = self._undoable + 1, 0
         # Which drill comes next depends on stored progress, so the drill is named in full.
-        if after.drill and command.name in ("PRACTICE", "EXAM"):
+        if after.drill and kind == "drill":
             text = (after.drill.exam or after.drill).command
         self.add(" ".join(text.split("\n")))
 

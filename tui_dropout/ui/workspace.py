@@ -223,7 +223,7 @@ class Workspace:
             self.new_answer = exchange
         if self.screen.name == "lab" and not exchange.lines:
             self.transcript.fence()  # the plot needs the row more than an echo does
-        if self.script_writer:
+        if self.script_writer and not job.confirmed:  # no script can say yes
             self.script_writer.note(command, job.text, before, self.state)
         self._refresh()
         if job.done:

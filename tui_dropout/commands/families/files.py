@@ -58,8 +58,9 @@ COMMANDS = (
     Command("RESUME", "", "Bring back the problem that was open when the app last ended",
             arguments.nothing, _has(Resume()), mode="TRAIN", recorded_as="problem"),
     Command("UNDO", "", "Take back the last change to the set-up or its run",
-            arguments.nothing, _has(Travel(back=True))),
-    Command("REDO", "", "Make an undone change again", arguments.nothing, _has(Travel(back=False))),
+            arguments.nothing, _has(Travel(back=True)), recorded_as="undo"),
+    Command("REDO", "", "Make an undone change again",
+            arguments.nothing, _has(Travel(back=False)), recorded_as="redo"),
     Command("QUIT", "", "Leave the app, or end a script",
             arguments.nothing, _has(Request("QUIT")), aliases=("EXIT",), recorded_as="nothing"),
 )

@@ -1,0 +1,40 @@
+"""What drills and exams share: how one is named, and how it opens."""
+
+from collections.abc import Sequence
+
+from tui_dropout.commands import arguments
+from tui_dropout.commands.command import Outcome
+from tui_dropout.commands.output import Said
+from tui_dropout.commands.state import State
+from tui_dropout.core.rules import RULES
+from tui_dropout.explain.document import Line, flatten, heading
+from tui_dropout.practice import exam as exams
+from tui_dropout.practice import statement
+from tui_dropout.practice.drill import Drill
+from tui_dropout.practice.generating import LAST_NUMBER
+from tui_dropout.practice.skills import SKILLS
+from tui_dropout.reading.numbers import read_integer
+from tui_dropout.text.refusal import Refusal
+
+
+def read_drill_number(word: str) -> int:
+    number = read_integer(word)
+    if not 0 <= number <= LAST_NUMBER:
+        raise Refusal(f"drills are numbered from 0 to {LAST_NUMBER:,}; type one of those")
+    return number
+
+
+def without_rule(words: list[str]) -> tuple[list[str], str | None]:
+    """adam and lookahead are skills too, so RULE may come before a rule."""
+    if words[-2:-1] == ["rule"]:
+        return words[:-2], arguments.choice(RULES)(words[-1])
+    is_rule = bool(words) and words[-1] in RULES and words[-1] not in SKILLS
+    return (words[:-1], words[-1]) if is_rule else (words, None)
+
+
+def started(state: State, drill: Drill, notes: Sequence[str] = (), **fields: object) -> Outcome:
+    title = heading(exams.title_of(drill))
+    document = [title, *statement.givens(drill), Line("result", statement.prompt(drill))]
+    question = "\n".join(line.text for line in flatten(document[1:]))
+    fields |= {"question": question, "skill": drill.skill, "number": drill.number}
+    return Outcome(state._replace(drill=drill), Said(lambda: document, list, **fields), notes)

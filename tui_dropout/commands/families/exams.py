@@ -1,0 +1,95 @@
+"""The commands that set an exam and review it. Its answers come by ANSWER and SKIP."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tui_dropout.commands import arguments, learner_answers
+from tui_dropout.commands.command import Command, Consult, Outcome, Remember
+from tui_dropout.commands.drilling import read_drill_number, started, without_rule
+from tui_dropout.commands.output import Said
+from tui_dropout.commands.state import State
+from tui_dropout.practice import exam as exams
+from tui_dropout.practice.drill import Exam, Mark
+from tui_dropout.practice.generating import generate
+from tui_dropout.practice.progress import Progress
+from tui_dropout.practice.skills import SKILLS
+from tui_dropout.text.refusal import Refusal
+
+_USUAL_EXAM, _LONGEST_EXAM = 5, 50
+
+
+class _Paper(NamedTuple):
+    length: int
+    skills: list[str]
+    numbers: list[int]  # one for each skill, or none
+    rule: str | None
+
+
+def _read_paper(text: str) -> _Paper:
+    """[n] [skill…], or skill number …; then [rule]"""
+    words, rule = without_rule(text.lower().split(None, 2 * _LONGEST_EXAM + 2))
+    length, numbers = _USUAL_EXAM, []
+    if words and not words[0][0].isalpha():
+        length = arguments.place("questions", _LONGEST_EXAM)(words.pop(0))
+    elif len(words) > 2 * _LONGEST_EXAM:
+        raise Refusal(f"an exam has {_LONGEST_EXAM} questions at most; name fewer")
+    elif len(words) % 2 == 0 and not any(word[0].isalpha() for word in words[1::2]):
+        words, numbers = words[::2], list(map(read_drill_number, words[1::2]))
+    return _Paper(length, list(map(arguments.choice(SKILLS), words)), numbers, rule)
+
+
+def _exam(state: State, paper: _Paper) -> Outcome:
+    def begin(progress: Progress) -> Outcome:
+        named = zip(paper.skills, paper.numbers, strict=False)
+        drills = tuple(generate(skill, number, paper.rule) for skill, number in named)
+        exam = (
+            Exam(drills)
+            if drills
+            else exams.set_exam(
+                paper.length, paper.skills, paper.rule, progress.having_seen(state.drill)
+            )
+        )
+        return started(state, exam.present())
+
+    return Outcome(state, effect=Consult(begin))
+
+
+def marked(state: State, exam: Exam, mark: Mark, notes: Sequence[str] = ()) -> Outcome:
+    exam = exam._replace(marks=(*exam.marks, mark))
+    if not exam.is_over:
+        return started(state, exam.present(), notes, done=False)
+    results = [
+        {"skill": drill.skill, "number": drill.number, **learner_answers.fields_of(mark.verdict)}
+        for drill, mark in zip(exam.drills, exam.marks, strict=True)
+    ]
+    score = sum(mark.is_right for mark in exam.marks)
+    answer = Said(lambda: exams.report(exam), list, done=True, score=score, results=results)
+    after = state._replace(drill=exam.present())
+    return Outcome(after, answer, notes, Remember(exams.attempts(exam)))
+
+
+def review(state: State, position: int | None) -> Outcome:
+    exam = state.drill.exam if state.drill else None
+    if exam is None or not exam.is_over:
+        raise Refusal(
+            "only a finished exam can be reviewed; "
+            + ("answer or SKIP the rest" if exam else "EXAM starts one")
+        )
+    position = position or exam.next_miss
+    if position is None:
+        raise Refusal("no miss is left to review; REVIEW 1 reopens question 1, and EXAM sets more")
+    if position > len(exam.drills):
+        raise Refusal(f"the exam's last question is {len(exam.drills)}; type that or a lower one")
+    return started(state, exam.drills[position - 1]._replace(exam=exam._replace(reopened=position)))
+
+
+# fmt: off
+COMMANDS = (
+    Command("EXAM", "[n] [skill…] [rule]",
+            "Ask n drills (default 5) for their final answers, and mark them at the end",
+            _read_paper, _exam, "EXAM 3 dropout momentum", words=tuple(SKILLS), shown_in="problem",
+            recorded_as="drill"),
+    Command("REVIEW", "[k]", "Reopen an exam's next miss, or question k, step by step",
+            arguments.count("questions", _LONGEST_EXAM), review, "REVIEW 2", shown_in="problem"),
+)
+# fmt: on

@@ -1,0 +1,46 @@
+"""PROGRESS: how each skill stands, and the commonest mistakes."""
+
+from tui_dropout.commands import arguments
+from tui_dropout.commands.command import Command, Consult, Forget, Outcome
+from tui_dropout.commands.output import Said
+from tui_dropout.commands.state import State
+from tui_dropout.explain.document import Document, Table, heading, prose
+from tui_dropout.practice.mistakes import TITLES
+from tui_dropout.practice.progress import Progress
+from tui_dropout.practice.skills import SKILLS
+
+
+def _report(progress: Progress) -> Document:
+    rows = [
+        (
+            s.skill,
+            "not yet" if s.accuracy is None else f"{s.accuracy:.0%} of {len(s.recent)}",
+            SKILLS[s.skill].about,
+        )
+        for s in progress.weakest_first()
+    ]
+    mistakes = [(TITLES.get(name, name), f"×{count:,}") for name, count in progress.mistakes]
+    return [
+        heading("Right at the first try, weakest first"),
+        Table(("", "", ""), rows, numeric=False),
+        heading("Commonest mistakes"),
+        Table(("", ""), mistakes, numeric=False) if mistakes else prose("None so far."),
+    ]
+
+
+def _progress(state: State, word: str | None) -> Outcome:
+    def report(progress: Progress) -> Outcome:
+        accuracy = {standing.skill: standing.accuracy for standing in progress.weakest_first()}
+        fields = {"accuracy": accuracy, "mistakes": dict(progress.mistakes)}
+        return Outcome(state, Said(lambda: _report(progress), **fields))
+
+    return Outcome(state, effect=Forget() if word else Consult(report))
+
+
+# fmt: off
+COMMANDS = (
+    Command("PROGRESS", "[RESET]", "Show each skill's accuracy and your commonest mistakes",
+            lambda text: arguments.choice(("reset",))(text) if text else None, _progress,
+            words=("RESET",)),
+)
+# fmt: on
