@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 __all__ = ["apply_dropout", "mask", "momentum_step", "uniforms"]
-__version__ = "0.2.0"
+__version__ = "0.2.1"
 
 if TYPE_CHECKING:
     from tui_dropout.core.interface import apply_dropout, mask, momentum_step, uniforms

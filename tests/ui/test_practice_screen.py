@@ -164,3 +164,12 @@ def test_a_long_verdict_is_read_beside_its_problem(app):
     app.type("EXAMPLE drill", "PRACTICE CURRENT momentum", "-0.03 -0.09")
     assert "RULE subtractive" in app.pane("transcript")
     assert "velocity v = [0.1, −0.1]" in app.pane("problem")
+
+
+def test_a_question_that_hints_push_out_of_sight_moves_to_the_title(app):
+    app.type("PRACTICE backprop 3")
+    assert "· find" not in app.pane("solution")
+    app.type("HINT", "HINT", "HINT")
+    assert "Step 1 of 10 · find the hidden values a1 before dropout (3 numbers)" in app.pane(
+        "solution"
+    )

@@ -133,13 +133,16 @@ def _solution(snapshot: Snapshot, width: int, height: int) -> Body:
         return Body("Skills", rows)
     rows, title = _solution_rows(drill, width), "Solution"
     overflow = max(0, len(rows) - height)
+    first = max(0, overflow - screen.scroll["solution"])
     if drill.is_examined or _marked_exam(drill):
         title = "Your answers"
     elif not drill.done:
-        title += f" · step {len(drill.answers) + 1} of {len(drill.questions)}"
+        step = f"{len(drill.answers) + 1} of {len(drill.questions)}"
+        title += f" · step {step}"
+        if any(row and row[0].text.startswith("▸") for row in rows[:first]):  # hints push it away
+            title = f"Step {step} · find {statement.wanted(drill)}"
         later = (statement.asked(drill, q) for q in drill.questions[len(drill.answers) + 1 :])
         rows += [[Styled(f"  {asked.removeprefix('the ')}", "dim")] for asked in later]
-    first = max(0, overflow - screen.scroll["solution"])
     foot = [Styled("pgup: earlier steps", "dim")] if first else None
     return Body(title, rows[first:], foot, overflow)
 
