@@ -138,17 +138,24 @@ def _trained(
     return [*own[:1], *middle, *own[1:]] if ahead else [*middle, *own]
 
 
-@lru_cache(maxsize=64)
-def network_model(outline: Outline, loss: str, learn: str, rule: Rule, decays: bool) -> Model:
+@lru_cache(maxsize=16)
+def _both_ways(outline: Outline, loss: str) -> tuple[Network, tuple[Stage, ...], tuple[Stage, ...]]:
+    """Forward to the loss, and back. Grading tries every rule on the same stages."""
     network = Network(outline)
     *forward, output = network.forward()
-    stages = [*forward, output._replace(steps=(*output.steps, *network.scoring(loss)))]
+    scored = output._replace(steps=(*output.steps, *network.scoring(loss)))
+    return network, (*forward, scored), tuple(network.backward(loss))
+
+
+@lru_cache(maxsize=64)
+def network_model(outline: Outline, loss: str, learn: str, rule: Rule, decays: bool) -> Model:
+    network, forward, backward = _both_ways(outline, loss)
+    stages = list(forward)
     layers = network.layers[-1:] if learn == "output" else network.layers[1:]
     parameters = [
         p for u in layers for p in (u.weights, u.bias) if learn == "all" or p.owner == "W"
     ]
     wanted = {p[G] for p in parameters}
-    backward = list(network.backward(loss))
     for stage in backward[: 2 * len(layers) - 1]:
         steps = tuple(s for s in stage.steps if s.symbol.role != "gradient" or s.symbol in wanted)
         stages.append(stage._replace(steps=steps))
