@@ -12,7 +12,7 @@ from statistics import median
 
 from tests.benchmarks.app import launching, panels
 from tests.benchmarks.batch import PLAIN
-from tests.benchmarks.measuring import at_most, in_turn, ms, process, show
+from tests.benchmarks.measuring import at_most, ms, process, show
 from tests.benchmarks.recording import LINES
 from tests.support import ROOT, printed
 from tui_dropout.interpreter.interpreter import Interpreter
@@ -71,6 +71,12 @@ def _conversation(environment):
             return time.perf_counter() - start
 
         yield seconds
+
+
+def _best(rounds, *contenders):
+    """Whatever else the machine does can only add to a time."""
+    results = [[contender() for contender in contenders] for _ in range(rounds)]
+    return map(min, zip(*results, strict=True))
 
 
 def _compare(work, now, then):
@@ -133,7 +139,7 @@ def _functions(sides):
 
     for n in (4, 10**6):
         for call in CALLS:
-            now, then = in_turn(5, *(partial(seconds, TIMING.format(n, call), s) for s in sides))
+            now, then = _best(5, *(partial(seconds, TIMING.format(n, call), s) for s in sides))
             figures = f"{now * 1e6:,.1f} µs; earlier {then * 1e6:,.1f} µs"
             show(f"{call.partition('(')[0]}(), {n:,}", figures, at_most(now / then, MOST_SLOWER))
 
@@ -141,17 +147,17 @@ def _functions(sides):
 def _app(sides):
     paths = [side["PYTHONPATH"] for side in sides]
     launches = (partial(launching, PROGRAM, PYTHONPATH=path) for path in paths)
-    _compare("app: first frame", *in_turn(9, *launches))
+    _compare("app: first frame", *_best(9, *launches))
     for size in (4, 10**6):
-        rounds = [[panels(size, PROGRAM, PYTHONPATH=path) for path in paths] for _ in range(3)]
+        rounds = [[panels(size, PROGRAM, PYTHONPATH=path) for path in paths] for _ in range(5)]
         for key in rounds[0][0]:
             both = ([times[key] for times in side] for side in zip(*rounds, strict=True))
-            _compare(f"app, {size:,} elements: {key}", *map(median, both))
+            _compare(f"app, {size:,} elements: {key}", *map(min, both))
 
 
 def _processes(work, sides, words, rounds, status=0):
     runs = (lambda s=s: process([*PROGRAM, *words], status=status, env=s)[0] for s in sides)
-    _compare(work, *in_turn(rounds, *runs))
+    _compare(work, *_best(rounds, *runs))
 
 
 def _subcommands(sides):

@@ -12,7 +12,7 @@ from tui_dropout.core.arrays import Floats, Mask, States
 Scaling = Literal["inverted", "classic"]
 FloatArray = TypeVar("FloatArray", bound=Floats)
 
-_INTEGER_OF_SIZE = {2: np.int16, 4: np.int32, 8: np.int64}
+_INTEGER_OF_SIZE = {size: np.dtype(f"i{size}") for size in (2, 4, 8)}
 
 
 def lowest_kept_state(p: float) -> int:
@@ -51,7 +51,7 @@ def _operands(p: float, size: int) -> tuple[Any, Any, Any]:
         np.array(lowest, np.uint32 if lowest < lcg.MODULUS else np.uint64),
         # In float16 a small 1 − p would round to 0, and a dropped element would be 0 / 0.
         np.array(1 - p or 1, np.float32 if size == 4 else np.float64),
-        np.dtype(_INTEGER_OF_SIZE[size]),
+        _INTEGER_OF_SIZE[size],
     )
 
 

@@ -75,8 +75,8 @@ class Update:
     @np.errstate(all="raise", under="ignore")
     def work(self, stages: int | None = None) -> "Update":
         """Work the first few stages (default: all), or raise NotFinite."""
-        trace, model = self.trace, self.model
-        for stage in model.order[:stages]:
+        trace = self.trace
+        for stage in self.model.order[:stages]:
             for name, evaluate, step, may_hide in stage:
                 try:
                     if name not in trace:

@@ -69,7 +69,7 @@ def families() -> Iterator[tuple[str, list[Command]]]:
 
 
 def commands() -> Iterator[Command]:
-    return (command for _, family in families() for command in family)
+    return (command for module in _FAMILIES for command in _family(module))
 
 
 # Practice is the slowest to import, so it is sought last.
