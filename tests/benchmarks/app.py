@@ -111,38 +111,43 @@ def _changed(terminal, key):
     return _key(terminal, key, lambda text: text != before)
 
 
-def panels(size, program=(COMMAND,), **environment):
-    """The median time of each kind of key, with `size` elements."""
+def panels(*apps):
+    """For each kind of key, its median time in each app: a (terminal, size). They take turns."""
     times = {}
-    with Terminal(program, SIZE, **environment) as terminal:
+
+    def each(name, act, *arguments):
+        times.setdefault(name, []).append([act(terminal, *arguments) for terminal, _ in apps])
+
+    def send(terminal, keys):
+        terminal.send(keys)
+        terminal.settle(0.3)
+
+    for terminal, size in apps:
         terminal.wait_for("Momentum")
         _command(terminal, f"INPUT RANGE {size}", f"› INPUT RANGE {size}")
-        _command(terminal, "LR 1e-19", "› LR 1e-19")
-        seeds = random.sample(range(10**5, 10**6), 21)
-        times["typed key"] = [_changed(terminal, "z") for _ in range(21)]
-        terminal.send(ESCAPE)
-        terminal.settle(0.3)
-        times["SEED"] = []
-        for seed in seeds:
-            _command(terminal, "STEP", "stage 1 of 5")  # so that SEED changes the fourth panel too
-            times["SEED"].append(_command(terminal, f"SEED {seed}", f"Generator · seed {seed}"))
-        times["TRAIN"] = [
-            _command(terminal, mode, f"{mode} · inverted") for mode in ("EVAL", "TRAIN") * 11
-        ][1::2]
-        steps = [_changed(terminal, "\r") for _ in range(55)]
-        updates = [steps[k : k + 5] for k in range(0, 55, 5)]
-        times["STEP, on average"] = list(map(mean, updates))
-        times["STEP, an update's slowest"] = list(map(max, updates))
-        for first in (1, 4 * 10**9):
-            draws = [first + 20 * k for k in range(1, 16)]
-            times[f"GOTO near {first:,}"] = [
-                _command(terminal, f"GOTO {k}", f" {k + 1} ") for k in draws
-            ]
-            terminal.send("\t\t")
-            terminal.settle(0.1)
-            times[f"scroll near {first:,}"] = [_changed(terminal, DOWN) for _ in range(21)]
-            terminal.send(F2)
-    return {name: median(values) for name, values in times.items()}
+    each(None, _command, "LR 1e-19", "› LR 1e-19")
+    for _ in range(41):
+        each("typed key", _changed, "z")
+    each(None, send, ESCAPE)
+    for seed in random.sample(range(10**5, 10**6), 41):
+        each(None, _command, "STEP", "stage 1 of 5")  # so that SEED changes the fourth panel too
+        each("SEED", _command, f"SEED {seed}", f"Generator · seed {seed}")
+    for _ in range(41):
+        each(None, _command, "EVAL", "EVAL · inverted")
+        each("TRAIN", _command, "TRAIN", "TRAIN · inverted")
+    for _ in range(25):
+        steps = [[_changed(terminal, "\r") for _ in range(5)] for terminal, _ in apps]
+        times.setdefault("STEP, on average", []).append(list(map(mean, steps)))
+        times.setdefault("STEP, an update's slowest", []).append(list(map(max, steps)))
+    for first in (1, 4 * 10**9):
+        for k in range(first + 20, first + 840, 20):
+            each(f"GOTO near {first:,}", _command, f"GOTO {k}", f" {k + 1} ")
+        each(None, send, "\t\t")
+        for _ in range(41):
+            each(f"scroll near {first:,}", _changed, DOWN)
+        each(None, send, F2)
+    del times[None]
+    return {name: list(map(median, zip(*rows, strict=True))) for name, rows in times.items()}
 
 
 def _network(size, zoom):
@@ -183,10 +188,11 @@ def keys(peers):
     ours, *theirs = in_turn(3, *(lambda name=name: _typing(peers, name) for name in FULL_FRAME))
     figures = f"{ms(ours)}; Posting {ms(theirs[0])}, Harlequin {ms(theirs[1])}"
     show("typed key to paint", figures, at_least(min(theirs) / ours, 4))
-    small, large = panels(4), panels(10**6)
-    for name in small:
-        figures = f"{ms(small[name])} at 4 elements, {ms(large[name])} at 10⁶"
-        show(name, figures, at_most(large[name] / FRAME, 1))
+    with Terminal([COMMAND], SIZE) as one, Terminal([COMMAND], SIZE) as other:
+        times = panels((one, 4), (other, 10**6))
+    for name, (small, large) in times.items():
+        figures = f"{ms(small)} at 4 elements, {ms(large)} at 10⁶"
+        show(name, figures, at_most(large / FRAME, 1))
     for size, zoom in (((80, 24), False), ((140, 40), False), ((140, 40), True)):
         _network(size, zoom)
     _during_long_work("INPUT ONES 10000", "EXPECT 100000")

@@ -10,11 +10,12 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from tests.benchmarks.app import launching, panels
+from tests.benchmarks.app import SIZE, launching, panels
 from tests.benchmarks.batch import PLAIN
 from tests.benchmarks.measuring import at_most, ms, process, show
 from tests.benchmarks.recording import LINES
 from tests.support import ROOT, printed
+from tests.terminal import Terminal
 from tui_dropout.interpreter.interpreter import Interpreter
 
 PROGRAM = [sys.executable, "-m", "tui_dropout"]
@@ -97,7 +98,7 @@ def _filled(setup):
 def _commands(sides, talks):
     for setup, line in COMMANDS:
         rounds, stop = [], time.monotonic() + 2
-        while len(rounds) < 3 or (len(rounds) < 601 and time.monotonic() < stop):
+        while len(rounds) < 9 or (len(rounds) < 601 and time.monotonic() < stop):
             lines = _filled(setup)
             rounds.append(_in_either_order(talks, line, lines))
         size = "10⁶" if setup.startswith(LARGE) else setup.split("\n")[1].partition(".")[0]
@@ -149,10 +150,10 @@ def _app(sides):
     launches = (partial(launching, PROGRAM, PYTHONPATH=path) for path in paths)
     _compare("app: first frame", *_best(9, *launches))
     for size in (4, 10**6):
-        rounds = [[panels(size, PROGRAM, PYTHONPATH=path) for path in paths] for _ in range(5)]
-        for key in rounds[0][0]:
-            both = ([times[key] for times in side] for side in zip(*rounds, strict=True))
-            _compare(f"app, {size:,} elements: {key}", *map(min, both))
+        with ExitStack() as stack:
+            apps = [stack.enter_context(Terminal(PROGRAM, SIZE, PYTHONPATH=path)) for path in paths]
+            for key, both in panels(*((app, size) for app in apps)).items():
+                _compare(f"app, {size:,} elements: {key}", *both)
 
 
 def _processes(work, sides, words, rounds, status=0):

@@ -130,7 +130,8 @@ def statements(lines: Iterable[str], source: str = "") -> Iterator[Statement]:
     is_bare = False  # a print-out with no brackets, which a blank line or a command ends
     for number, line in enumerate(lines, 1):
         if not held and _PLAIN.fullmatch(line):
-            yield number, line.rstrip()
+            text = line.rstrip()  # in place of the last, which may be long
+            yield number, text
             continue
         if held and (size > MAX_BYTES or len(held) > _MOST_LINES):
             raise ScriptFault(first, _endless(size), source)

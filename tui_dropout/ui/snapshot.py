@@ -27,13 +27,15 @@ _LONG = 10_000  # elements
 class Snapshot:
     """Made anew with each state, so that a long mask is drawn only once."""
 
-    def __init__(self, state: State, screen: ScreenState) -> None:
+    def __init__(self, state: State, screen: ScreenState, before: "Snapshot | None" = None) -> None:
         self.state, self.setup, self.screen = state, state.setup, screen
         self.progress: Progress | None = None
         self._update = state.masked_update
         self.mask_number = self._update.number if self._update else 1
         self._passes: dict[tuple[bool, bool], Update | Refusal] = {}
         self._field_texts: dict[str, str] = {}
+        if before and before.setup is self.setup:
+            self._field_texts = before._field_texts
 
     def field_text(self, name: str) -> str:
         if name not in self._field_texts:

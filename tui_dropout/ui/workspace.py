@@ -322,7 +322,7 @@ class Workspace:
         if self.state.seen_from(screen.name) is not self.state:
             deque(self.interpreter.perform(f"VIEW {screen.name}"), maxlen=0)
         if self.state is not before.state:
-            after = self.snapshot = Snapshot(self.state, screen)
+            after = self.snapshot = Snapshot(self.state, screen, before)
             if before.setup is not after.setup:
                 screen.drawn = None
                 if screen.name == "lab" and screen.experiment.own:  # it is meant for the picture

@@ -4,7 +4,7 @@ Text in a piece is never parsed, so whatever a user typed stays text.
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
@@ -26,7 +26,8 @@ class Styled(NamedTuple):
 
 
 Row = list[Styled]
-Ranked = list[tuple[float, Sequence[Row]]]  # groups of rows; the lower the rank, the more needed
+# Groups of rows; the lower the rank, the more needed. A function is called only if there is room.
+Ranked = list[tuple[float, Sequence[Row] | Callable[[], Sequence[Row]]]]
 
 
 class Body(NamedTuple):
@@ -166,12 +167,15 @@ def document_rows(document: Iterable[Block], width: int) -> list[Row]:
 
 def most_needed(ranked: Ranked, height: int) -> list[Row]:
     """The groups of lowest rank that fit, in their own order. Rank 0 is shown whatever the room."""
-    chosen = set()
-    for position, (rank, rows) in sorted(enumerate(ranked), key=lambda item: item[1][0]):
+    chosen = {}
+    for position, (rank, group) in sorted(enumerate(ranked), key=lambda item: item[1][0]):
+        if rank and height <= 0:
+            break
+        rows = group() if callable(group) else group
         if rank == 0 or len(rows) <= height:
-            chosen.add(position)
+            chosen[position] = rows
             height -= len(rows)
-    return [row for position, (_, rows) in enumerate(ranked) if position in chosen for row in rows]
+    return [row for position in sorted(chosen) for row in chosen[position]]
 
 
 def window(selected: int, count: int, size: int) -> range:

@@ -1,5 +1,6 @@
 """The stages of an update, the selected weight's move, and the loss so far."""
 
+from functools import partial
 from itertools import takewhile
 
 from tui_dropout.commands import calculating
@@ -123,18 +124,17 @@ def _present(snapshot: Snapshot, update: Update, width: int, height: int) -> Ran
     heading = [Styled(opening, "heading"), Styled(f"   {value}" * fits, "bold")]
     ranked: Ranked = [(0, [heading[: 1 + bool(value)]])]
     around = window(selected[0], count, max(height - 2, 1))
-    for k in sorted({*around, *selected}):
+
+    def line(k: int) -> list[Row]:
         most = max(height // 2, 2) if k == selected[0] else 1 + (height >= 10)
         rows = working_rows(working(update, *_line(stage, k)), width, most=most)
-        if k in selected and not is_short:
-            rows = [
-                [Styled("  "), *highlighted([Styled(row[0].text[2:], "maths")])] for row in rows
-            ]
-        nearness = abs(k - selected[0]) / count / 4
-        is_deep = stage.layer is not None
-        ranked.append(
-            (0 if k == selected[0] else 1 if k in selected else 5 - 3.5 * is_deep + nearness, rows)
-        )
+        if k not in selected or is_short:
+            return rows
+        return [[Styled("  "), *highlighted([Styled(row[0].text[2:], "maths")])] for row in rows]
+
+    for k in sorted({*around, *selected}):
+        other = 5 - 3.5 * (stage.layer is not None) + abs(k - selected[0]) / count / 4
+        ranked.append((0 if k == selected[0] else 1 if k in selected else other, partial(line, k)))
     if not fits and len(value) <= width - 2:
         ranked.append((1, [[Styled(f"  {value}", "bold")]]))
     ranked.append((1, _split(update, step, index, width)))
@@ -185,7 +185,8 @@ def _stages(snapshot: Snapshot, update: Update, width: int, height: int) -> list
         elif number < present:
             value = _value(update, stage, width - 2)
             ranked.append((2 + distance / 100, [[Styled(f"{number} ", "dim"), Styled(value)]]))
-            ranked.append((5.5 + distance / 100, _past(snapshot, update, stage, width, most)))
+            lines = partial(_past, snapshot, update, stage, width, most)
+            ranked.append((5.5 + distance / 100, lines))
         else:
             ranked.append((4, [_ahead(update, number, stage, width, "dim")]))
     return most_needed(ranked, height)
