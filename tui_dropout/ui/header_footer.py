@@ -61,9 +61,10 @@ def _key_row(workspace: Workspace, width: int) -> Row:
     groups.sort(key=lambda group: (group.brief in _ALWAYS_SHOWN, group.brief == "quit"))
     shown = {group.brief: _shown_keys(group) for group in groups}
     optional = [brief for brief in reversed(shown) if brief not in (*_ALWAYS_SHOWN, "undo")]
+    excess = sum(map(width_of, shown.values())) - width
     for brief in (*_LEAST_NEEDED, "undo", *optional[:-1], "screens", *optional[-1:], "quit"):
-        if sum(map(width_of, shown.values())) > width:
-            shown.pop(brief, None)
+        if excess > 0:
+            excess -= width_of(shown.pop(brief, []))
     return [piece for row in shown.values() for piece in row]
 
 

@@ -34,8 +34,7 @@ def _groups(snapshot: Snapshot) -> Grid:
 
 
 def _need(snapshot: Snapshot, names: list[str]) -> int:
-    values = (snapshot.field_text(name) for name in names)
-    return sum(len(field_of(name).label) + 3 for name in names) + sum(map(len, values)) - 2
+    return sum([len(field_of(name).label + snapshot.field_text(name)) + 3 for name in names]) - 2
 
 
 def _packed(snapshot: Snapshot, names: list[str], width: int) -> Grid:

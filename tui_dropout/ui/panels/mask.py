@@ -1,7 +1,9 @@
 """The mask: a column for each element, or a dense grid for a long vector."""
 
 import math
+from functools import lru_cache
 from itertools import groupby
+from operator import truediv
 
 import numpy as np
 
@@ -15,7 +17,7 @@ from tui_dropout.core.network import Units
 from tui_dropout.core.update import Update
 from tui_dropout.explain import draws
 from tui_dropout.explain.document import Document, maths
-from tui_dropout.explain.exact_values import exact_value
+from tui_dropout.explain.exact_values import exact_ratio
 from tui_dropout.explain.worked_lines import working
 from tui_dropout.text.equations import Side, chain, given, indexed, marked, rate, rough
 from tui_dropout.text.formatting import shown_draw
@@ -99,7 +101,7 @@ class _Layer:
             formulas = (update.model.element_formula(symbol, symbol.index(j)) for j in elements)
             with np.errstate(all="ignore"):
                 return [x for each in formulas if math.isfinite(x := each.evaluate(update.trace))]
-        return [float(exact_value(update, symbol, symbol.index(j))) for j in elements]
+        return [truediv(*exact_ratio(update, symbol, symbol.index(j))) for j in elements]
 
 
 def _short_draw(u: float, p: float) -> str:
@@ -107,7 +109,8 @@ def _short_draw(u: float, p: float) -> str:
     return (f"{u:.2f}" if is_clear else shown_draw(u, p)).removeprefix("0")
 
 
-def _numbers(name: str, values: list[float], room: int) -> tuple[str, list[str]]:
+@lru_cache(maxsize=32)
+def _numbers(name: str, values: tuple[float, ...], room: int) -> tuple[str, list[str]]:
     """A row with fewer digits, if that lets every column show. Its name says when it is rounded."""
     sides = [given(value) for value in values]
     in_full = [side.text for side in sides]
@@ -121,16 +124,17 @@ def _table(layer: _Layer, width: int, bar_height: int) -> list[Row]:
     units, columns, n = layer.units, layer.columns, len(layer.columns)
     room, filled = (width - 3) // n - 1, max(layer.filled - columns.start, 0)
     bound, after = layer.snapshot.setup.bound(layer.p), layer.values(units.dropped, columns)
+    before = tuple(layer.values(units.a, columns))
     lines = []  # each with its name, and whether it takes the verdicts' colours
     if layer.snapshot.setup.input is not None:
-        lines.append((*_numbers(units.a.text, layer.values(units.a, columns), room), False))
+        lines.append((*_numbers(units.a.text, before, room), False))
     if layer.is_drawn:
         lines.append(("u", [_short_draw(u, bound) for u in layer.draws(columns)[:filled]], False))
     if not layer.is_evaluating:
         bits = [f"{GLYPHS[k]} {k:d}" for k in layer.kept[columns.start : columns.stop].tolist()]
         lines.append((units.mask.text, bits[:filled], True))
     if layer.snapshot.setup.input is not None:
-        lines.append((*_numbers(units.dropped.text, after[:filled], room), True))
+        lines.append((*_numbers(units.dropped.text, tuple(after[:filled]), room), True))
     left = max([2, *(len(name) for name, _, _ in lines)])
     longest = max((len(text) for _, texts, _ in lines for text in texts), default=1)
     size = max(longest + 1, min((width - left) // n, longest + 4))

@@ -1,6 +1,6 @@
 """The stages of an update, the selected weight's move, and the loss so far."""
 
-from functools import partial
+from functools import lru_cache, partial
 from itertools import takewhile
 
 from tui_dropout.commands import calculating
@@ -151,8 +151,13 @@ def _heading(update: Update, number: int, stage: Stage, width: int, step: Step) 
     return first_fitting(width, *[named] * (stage.layer is not None), f"{number} {formula}")
 
 
+@lru_cache(maxsize=1)
+def _name_width(model: Model) -> int:
+    return max(12, *(len(stages.stage_name(stage)) + 1 for stage in model.stages))
+
+
 def _ahead(update: Update, number: int, stage: Stage, width: int, role: str) -> Row:
-    size = max(12, *(len(stages.stage_name(each)) + 1 for each in update.model.stages))
+    size = _name_width(update.model)
     name, formula = stages.stage_name(stage), stages.stage_formula(update, stage)
     options = (f"{name:<{size}} {formula}", name if stage.layer is not None else formula)
     return [Styled(first_fitting(width, *(f"{number} {each}" for each in options)), role)]
