@@ -204,7 +204,8 @@ def check_givens(setup: Setup, model: Model, start: Start, last: int) -> None:
                 f"the run so far has {counted(carried.size, 'weight')} where the settings now "
                 f"need {symbol.size:,}; type REWIND to start again"
             )
-    if model.network and model.network.training:
+    is_any_fixed = setup.mask is not None or setup.draws is not None or setup.entries
+    if is_any_fixed and model.network and model.network.training:
         for layer in range(setup.depth):
             check_mask(setup, layer, last)
 

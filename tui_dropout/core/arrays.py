@@ -27,7 +27,7 @@ def vector(*numbers: float) -> Vector:
 def spread(values: Any, shape: tuple[int, ...]) -> Numbers:
     """As many values as the shape holds, row by row, or fewer that are repeated to fill it."""
     array: Numbers = np.asarray(values)
-    if array.size == math.prod(shape):
+    if array.size == (size := math.prod(shape)):
         return array.reshape(shape)
     # A view saves memory, but takes longer to make than a short array.
-    return np.full(shape, array) if math.prod(shape) < 1000 else np.broadcast_to(array, shape)
+    return np.full(shape, array) if size < 1000 else np.broadcast_to(array, shape)

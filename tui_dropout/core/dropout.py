@@ -22,10 +22,10 @@ def lowest_kept_state(p: float) -> int:
 
 def draw_mask(n: int, p: float, seed: int, skip: int = 0) -> Mask:
     """The mask from the n draws after the first `skip`; True is kept."""
-    lowest = lowest_kept_state(p)
     if n <= lcg.BLOCK:
-        return lcg.states(n, seed, skip) >= lowest
-    kept = np.empty(n, np.bool_)
+        kept: Mask = lcg.states(n, seed, skip) >= _operands(p, 8)[0]
+        return kept
+    kept, lowest = np.empty(n, np.bool_), lowest_kept_state(p)
     for place, states in lcg.state_blocks(n, seed, skip):
         np.greater_equal(states, lowest, out=kept[place])
     return kept

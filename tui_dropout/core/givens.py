@@ -56,6 +56,8 @@ def given(setup: Setup, model: Model, number: int, name: str) -> Any:
             return setup.take_mask(symbol.layer, number)
         case "p":
             return setup.rate(symbol.layer)
+        case "input":
+            value = setup.value("input", None, number)
         case "time":
             return setup.time + number - 1
         case "factors" | "centre" if isinstance(setup.loss, Bowl):

@@ -101,7 +101,7 @@ def state_blocks(n: int, seed: int, skip: int = 0) -> Iterator[tuple[slice, Stat
 
 def states(n: int, seed: int, skip: int = 0) -> States:
     if n <= BLOCK:
-        return first_block(n, state_at(seed, skip))
+        return first_block(n, state_at(seed, skip) if skip else seed)
     result = np.empty(n, np.uint32)
     for place, block in state_blocks(n, seed, skip):
         result[place] = block

@@ -39,11 +39,11 @@ class Outline(NamedTuple):
         before = own = total = 0
         for k in self.dropped:
             count = self.rows * self.units(k)
-            before, own, total = (
-                before + count * (k < layer),
-                own + count * (k == layer),
-                total + count,
-            )
+            total += count
+            if k < layer:
+                before = total
+            elif k == layer:
+                own = count
         first = (number - 1) * total + before
         return range(first, first + own)
 

@@ -171,9 +171,12 @@ class Setup(_Settings):
 
     @cached_property
     def outline(self) -> Outline:
-        rates = [(k, self.rate(k)) for k in range(self.depth)]
-        dropped = tuple([k for k, p in rates if p or len(rates) == 1])
-        emptied = tuple([k for k, p in rates if p == 1])
+        dropped: tuple[int, ...]
+        if self.depth == 1:  # its input has a mask even at p = 0
+            dropped, emptied = (0,), (0,) * (self.rate() == 1)
+        else:
+            dropped = tuple(k for k in range(self.depth) if self.rate(k))
+            emptied = tuple(k for k in dropped if self.rate(k) == 1)
         return Outline(*self.batch_shape, self.network, dropped, emptied, self.scaling)
 
     def take_draws(self, n: int, skip: int = 0) -> Vector:

@@ -126,4 +126,4 @@ def forward_pass(
 ) -> Update:
     """With the weights of `start`, and the first input and masks. Not worked yet."""
     model = forward_model(setup.outline, training, to_output)
-    return Update(setup, Start(1, start.values, start.origin), model)
+    return Update(setup, start if start.number == 1 else start._replace(number=1), model)

@@ -32,9 +32,12 @@ def _left_behind(old: State, new: State) -> int:
     setups = (old.setup, *(leg.setup for leg in _abandoned_legs(old.run, new.run)))
     arrays = {id(array): array for setup in setups for array in setup.arrays}
     size = sum(arrays[key].nbytes for key in arrays.keys() - map(id, new.setup.arrays))
-    if old.run is not new.run:
-        held = {id(new.run.start), *map(id, new.run.checkpoints)}
-        starts = {id(start): start for start in (*old.run.checkpoints, old.run.start or FIRST)}
+    before, after = old.run, new.run
+    if before is not after:
+        starts = {id(before.start): before.start or FIRST}
+        held = {id(after.start), *map(id, after.checkpoints)}
+        if before.checkpoints is not after.checkpoints:
+            starts |= {id(start): start for start in before.checkpoints}
         for key in starts.keys() - held:
             size += sum(values.nbytes for values in starts[key].values.values())
     return _ENTRY_BYTES + size
