@@ -178,6 +178,11 @@ def test_the_generator_s_arithmetic():
     assert "u = 3113927 / 16777216 ≈ 0.1856" in lines
 
 
+def test_a_square_that_is_only_nearly_round_is_not_called_equal():
+    lines = printed("LOSS QUADRATIC 3 AT 0.001\nWEIGHTS 1e-200\nEXPLAIN")
+    assert "  L = 3(1e−200 − 0.001)² ≈ 3e−6" in lines
+
+
 def test_squares_of_squares_are_not_kept_to_a_billion_digits():
     loss = "(" * 30 + "x" + "^2)" * 30
     assert "w = [0.9]" in printed(f"LOSS {loss}\nWEIGHTS 0.9\nEXPLAIN")

@@ -21,6 +21,7 @@ Ratio: TypeAlias = tuple[int, int]
 
 _HAND_SIZED = 300  # numbers in an update; a larger one is shown as float64 has it
 _MOST_BITS, _HIGHEST_POWER = 200, 64  # past which a ratio is not worth keeping exact
+_MOST_BITS_ON_THE_WAY = 5000  # the square of any two floats' difference
 
 _FORTY_DIGITS = Context(prec=40, Emin=-700, Emax=700)
 
@@ -39,8 +40,12 @@ def _lowest(above: int, below: int) -> Ratio:
     return above // common, below // common
 
 
+def _bits(above: int, below: int) -> int:
+    return (abs(above) | below).bit_length()
+
+
 def _manageable(above: int, below: int) -> Ratio:
-    is_small = (abs(above) | below).bit_length() <= _MOST_BITS
+    is_small = _bits(above, below) <= _MOST_BITS
     return (above, below) if is_small else _FORTY_DIGITS.divide(above, below).as_integer_ratio()
 
 
@@ -53,7 +58,11 @@ def _power(x: Ratio, n: Ratio) -> Ratio:
     if n[1] > 1 or abs(n[0]) > _HIGHEST_POWER:
         return _meant(_in_floats(pow, x, n))
     above, below = x if n[0] >= 0 else _inverse(x)
-    return _manageable(above ** abs(n[0]), below ** abs(n[0]))
+    times = abs(n[0])
+    if _bits(above, below) * times <= _MOST_BITS_ON_THE_WAY:
+        return above**times, below**times
+    above, below = _manageable(above, below)
+    return _manageable(above**times, below**times)
 
 
 def _inverse(x: Ratio) -> Ratio:
