@@ -59,7 +59,7 @@ def test_each_batch_of_fit_is_one_update(settings, batch):
 def test_a_short_batch_is_averaged_over_its_own_rows_and_takes_only_its_own_draws():
     x, y = np.arange(1.0, 7).reshape(3, 2), np.array([[1.0], [0], [2]])
     setup = Setup(input=x[:2], p=0.25, seed=3, lr=0.01)
-    trainer = Trainer(setup, setup.outline)
+    trainer = Trainer(setup, setup.outline, np.float64)
     state, w, v = 3, np.full(2, 0.1), 0
     for rows in ([0, 1], [2], [0, 1], [2]):
         kept = []
@@ -71,7 +71,7 @@ def test_a_short_batch_is_averaged_over_its_own_rows_and_takes_only_its_own_draw
         w = w + v
     for _ in range(2):
         trainer.learn(x, y, np.arange(3))
-    np.testing.assert_allclose(trainer.weights["old_weights W1"][0], w, rtol=1e-5)
+    np.testing.assert_allclose(trainer.weights["old_weights W1"][0], w, rtol=1e-12)
 
 
 @pytest.mark.parametrize("seed", range(40))

@@ -1,4 +1,4 @@
-"""A network trained batch after batch, in float32, by the stepper's own steps and draws."""
+"""A network trained batch after batch by the stepper's own steps and draws."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -23,12 +23,12 @@ class Trainer:
     """`outline` has the rows of a whole batch."""
 
     @np.errstate(over="ignore")
-    def __init__(self, setup: Setup, outline: Outline) -> None:
+    def __init__(self, setup: Setup, outline: Outline, dtype: type = np.float32) -> None:
         self.setup, self.outline, self.updates = setup, outline, 0
         model = self._model(outline.rows)
         self.network = network = Network(outline._replace(rows=1))
-        self._inputs: Numbers = np.zeros((outline.rows, outline.inputs), np.float32)
-        self._targets: Numbers = np.zeros((outline.rows, outline.layers[-1].units), np.float32)
+        self._inputs: Numbers = np.zeros((outline.rows, outline.inputs), dtype)
+        self._targets: Numbers = np.zeros((outline.rows, outline.layers[-1].units), dtype)
         self._states = lcg.states(outline.draws, setup.seed)
         self._time = np.zeros(1)
         # The settings, and the weights and biases as they stand.
@@ -36,12 +36,12 @@ class Trainer:
         for name, symbol in model.givens.items():
             if symbol.role not in ("input", "target", "mask", "time"):
                 value = given(setup, model, 1, name)
-                self.values[name] = np.array(value, np.float32) if np.ndim(value) else value
+                self.values[name] = np.array(value, dtype) if np.ndim(value) else value
         # The parameters lie end to end, so that the rule is worked once for them all.
         ends = np.cumsum([parameter[G].size for parameter in model.parameters])
         self._flat: dict[str, Numbers] = {}
         for symbol in {OLD_W, G} | {OLD_V, OLD_S, AHEAD} & {*setup.rule.symbols, *setup.rule.steps}:
-            flat = self._flat[symbol.name] = np.zeros(ends[-1], np.float32)
+            flat = self._flat[symbol.name] = np.zeros(ends[-1], dtype)
             for parameter, part in zip(model.parameters, np.split(flat, ends[:-1]), strict=True):
                 own = parameter[symbol]
                 view = part.reshape(own.shape)
