@@ -12,7 +12,7 @@ from statistics import median
 
 from tests.benchmarks.app import SIZE, launching, panels
 from tests.benchmarks.batch import PLAIN
-from tests.benchmarks.measuring import at_most, ms, process, show
+from tests.benchmarks.measuring import at_most, in_turn, ms, process, show
 from tests.benchmarks.recording import LINES
 from tests.support import ROOT, printed
 from tests.terminal import Terminal
@@ -74,10 +74,8 @@ def _conversation(environment):
         yield seconds
 
 
-def _best(rounds, *contenders):
-    """Whatever else the machine does can only add to a time."""
-    results = [[contender() for contender in contenders] for _ in range(rounds)]
-    return map(min, zip(*results, strict=True))
+# Whatever else the machine does can only add to a time.
+_best = partial(in_turn, summary=min)
 
 
 def _compare(work, now, then):

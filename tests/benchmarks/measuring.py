@@ -60,7 +60,7 @@ def process(command, stdin=None, status=0, **options):
     return seconds, megabytes
 
 
-def in_turn(rounds, *contenders):
+def in_turn(rounds, *contenders, summary=median):
     """The median of each, run alternately so that they share whatever else the machine does."""
     results = [[contender() for contender in contenders] for _ in range(rounds)]
-    return [median(column) for column in zip(*results, strict=True)]
+    return [summary(column) for column in zip(*results, strict=True)]

@@ -16,6 +16,7 @@ from tui_dropout.core.update import Update, forward_pass
 from tui_dropout.explain.document import Table
 from tui_dropout.lab.charts import Bars, Chart, ChartAxis, Curve, Exhibit, axis_for
 from tui_dropout.lab.experiment import Experiment, Moment, Result
+from tui_dropout.lab.passes import under_masks
 from tui_dropout.lab.training.datasets import Examples
 from tui_dropout.lab.training.in_place import Call, calls_for
 from tui_dropout.text.equations import chain, rate, rough
@@ -140,14 +141,12 @@ def noisy_copies(seed: int) -> tuple[Examples, Examples]:
 def _activations(neuron: Setup) -> Iterator[Vector]:
     """For update after update, the features as they are and after dropout, stacked."""
     x, p = neuron.value("input"), neuron.rate()
-    tall = neuron._replace(input=np.tile(x, (_UPDATES_AT_ONCE, 1)))
+    evaluation = forward_pass(neuron, training=False, to_output=False)
     both = np.empty((_UPDATES_AT_ONCE, 2, *x.shape))
     both[:, 0], size = x, _UPDATES_AT_ONCE * x.size
     for skip in count(_DATA_DRAWS, size):
-        passes = forward_pass(tall, to_output=False)
-        units = passes.model.layers[0]
-        passes.trace[units.mask.name] = neuron.draw_mask(size, skip, p).reshape(units.mask.shape)
-        both[:, 1] = passes[units.dropped].reshape(-1, *x.shape)
+        masks = neuron.draw_mask(size, skip, p).reshape(_UPDATES_AT_ONCE, -1)
+        both[:, 1] = under_masks(evaluation, {0: masks}).reshape(-1, *x.shape)
         yield from both
 
 

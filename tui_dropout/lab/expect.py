@@ -66,7 +66,7 @@ class Expectation(Result):
     def _why_inexact(self) -> str:
         """Why evaluation need not be the mean, where an earlier layer has dropout too."""
         outline = self.setup.outline
-        if not self.setup.outline.has_earlier_dropout:
+        if not outline.has_earlier_dropout:
             return ""
         if outline.emptied and self.setup.scaling == "inverted":
             return "at p = 1 nothing is left to scale"

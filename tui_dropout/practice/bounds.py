@@ -50,7 +50,7 @@ def _point(values: Any, symbol: Symbol | None = None) -> Interval:
         rows, columns = map(_dimension, symbol.axes)
         shape[rows] *= symbol.shape[0]
         shape[columns] *= symbol.shape[1]
-        point = point.reshape(2, *symbol.shape).mT if rows > columns else point
+        point = point.reshape(2, *symbol.shape).mT if _is_turned(symbol) else point
     return point.reshape(shape)
 
 
